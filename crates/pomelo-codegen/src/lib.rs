@@ -1,0 +1,1 @@
+//! A Pomelo program as shader text.

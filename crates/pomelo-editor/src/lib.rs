@@ -1,0 +1,1 @@
+//! The Pomelo window: canvas, viewport and inspector.

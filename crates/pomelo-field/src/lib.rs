@@ -1,0 +1,1 @@
+//! A Pomelo scene as a flat program, with bounds, slopes and CPU evaluation.

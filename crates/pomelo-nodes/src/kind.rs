@@ -1,0 +1,234 @@
+//! One kind of node, and the builder that the catalogue is written with.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec4;
+
+use crate::{Aabb, Hooks, Input, InputType, Join, Known, Makes, ShapeRules, Type, Value, ValueRule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Category {
+    Solid,
+    Flat,
+    Operator,
+    Modifier,
+    Value,
+    Group,
+}
+
+impl Category {
+    pub const ALL: [Self; 6] = [Self::Solid, Self::Flat, Self::Operator, Self::Modifier, Self::Value, Self::Group];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Solid => "Solids",
+            Self::Flat => "2D shapes",
+            Self::Operator => "Operators",
+            Self::Modifier => "Modifiers",
+            Self::Value => "Values",
+            Self::Group => "Groups",
+        }
+    }
+}
+
+/// A value that comes from outside the graph, with no formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Time,
+    Position,
+    CopyIndex,
+    Parameter,
+    GroupInput,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    Source(Source),
+    Value,
+    Shape(ShapeRules),
+    /// An instance of one of the scene's groups.
+    Group,
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub name: String,
+    /// None where it follows from what is wired in.
+    pub ty: Option<Type>,
+    pub rule: Option<ValueRule>,
+}
+
+/// Makes the rows that a formula reads through its `table` argument, from the typed value of each input.
+pub type TableRule = fn(&[Option<&Value>]) -> Result<Arc<[Vec4]>, String>;
+
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub name: String,
+    pub category: Category,
+    pub help: String,
+    /// Other words that search finds it by.
+    pub synonyms: &'static [&'static str],
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+    pub role: Role,
+    /// WGSL functions, named as [`Hooks`] describes.
+    pub formula: Arc<str>,
+    pub table: Option<TableRule>,
+    pub(crate) hooks: OnceLock<Hooks>,
+}
+
+impl Kind {
+    pub fn new(name: &str, category: Category, role: Role, help: &str) -> Self {
+        Self {
+            name: name.into(),
+            category,
+            help: help.into(),
+            synonyms: &[],
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            role,
+            formula: "".into(),
+            table: None,
+            hooks: OnceLock::new(),
+        }
+    }
+
+    /// The name as menus show it: "Smooth union".
+    pub fn title(&self) -> String {
+        let mut letters = self.name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    pub fn input_index(&self, name: &str) -> Option<usize> {
+        self.inputs.iter().position(|input| input.name == name)
+    }
+
+    pub fn input(&self, name: &str) -> Option<&Input> {
+        self.inputs.iter().find(|input| input.name == name)
+    }
+
+    pub fn output_index(&self, name: &str) -> Option<usize> {
+        self.outputs.iter().position(|output| output.name == name)
+    }
+
+    pub fn rules(&self) -> Option<&ShapeRules> {
+        match &self.role {
+            Role::Shape(rules) => Some(rules),
+            _ => None,
+        }
+    }
+
+    /// Whether it makes a shape out of no other. Its `center` and `rotation` are applied for it.
+    pub fn is_primitive(&self) -> bool {
+        self.rules().is_some() && !self.inputs.iter().any(|input| input.ty.is_shape())
+    }
+
+    pub fn hooks(&self) -> &Hooks {
+        self.hooks.get_or_init(|| Hooks::of(self))
+    }
+}
+
+/// The builder.
+impl Kind {
+    pub(crate) fn shape(name: &str, category: Category, makes: Makes, help: &str) -> Self {
+        let ty = match makes {
+            Makes::Solid => Some(Type::Solid),
+            Makes::Flat => Some(Type::Flat),
+            Makes::SameAsOperands => None,
+        };
+        let mut kind = Self::new(name, category, Role::Shape(ShapeRules::new(makes)), help);
+        kind.outputs.push(Output { name: "shape".into(), ty, rule: None });
+        kind.inputs = vec![
+            Input::material("material", "Other than 0, the material id of this whole shape."),
+            Input::new("color", InputType::Color, None, "Overrides the material's colour, and keeps its id."),
+        ];
+        kind
+    }
+
+    pub(crate) fn solid(name: &str, help: &str) -> Self {
+        Self::shape(name, Category::Solid, Makes::Solid, help)
+    }
+
+    pub(crate) fn operator(name: &str, join: Join, help: &str) -> Self {
+        Self::shape(name, Category::Operator, Makes::SameAsOperands, help).rule(|rules| rules.join = Some(join))
+    }
+
+    pub(crate) fn modifier(name: &str, help: &str) -> Self {
+        Self::shape(name, Category::Modifier, Makes::SameAsOperands, help)
+            .with(Input::shape("shape", "What to change."))
+    }
+
+    pub(crate) fn value(name: &str, help: &str) -> Self {
+        Self::new(name, Category::Value, Role::Value, help)
+    }
+
+    pub(crate) fn source(name: &str, source: Source, ty: Option<Type>, help: &str) -> Self {
+        let mut kind = Self::new(name, Category::Value, Role::Source(source), help);
+        kind.outputs.push(Output { name: "value".into(), ty, rule: None });
+        kind
+    }
+
+    /// Adds an input. A shape's `material` and `color` stay last.
+    pub(crate) fn with(mut self, input: Input) -> Self {
+        let place = self.rules().and(self.input_index("material")).unwrap_or(self.inputs.len());
+        self.inputs.insert(place, input);
+        self
+    }
+
+    pub(crate) fn centred(self) -> Self {
+        self.with(Input::vector("center", [0.0; 3], "Where its middle is.").length())
+    }
+
+    pub(crate) fn placed(self) -> Self {
+        self.centred().with(Input::rotation())
+    }
+
+    /// Adds an output to a value node. With no type, it is a vector if any `Components` input is.
+    pub(crate) fn gives(mut self, name: &str, ty: Option<Type>, rule: ValueRule) -> Self {
+        self.outputs.push(Output { name: name.into(), ty, rule: Some(rule) });
+        self
+    }
+
+    pub(crate) fn also(self, synonyms: &'static [&'static str]) -> Self {
+        Self { synonyms, ..self }
+    }
+
+    pub(crate) fn formula(self, wgsl: &str) -> Self {
+        Self { formula: wgsl.into(), ..self }
+    }
+
+    pub(crate) fn rule(mut self, set: impl FnOnce(&mut ShapeRules)) -> Self {
+        if let Role::Shape(rules) = &mut self.role {
+            set(rules);
+        }
+        self
+    }
+
+    pub(crate) fn bounds(self, rule: fn(&Known) -> Aabb) -> Self {
+        self.rule(|rules| rules.bounds = rule)
+    }
+
+    pub(crate) fn level(self, rule: fn(&Known) -> f32) -> Self {
+        self.rule(|rules| rules.level = rule)
+    }
+
+    pub(crate) fn reach(self, rule: fn(&Known) -> f32) -> Self {
+        self.rule(|rules| rules.reach = rule)
+    }
+
+    pub(crate) fn slope(self, rule: fn(&Known) -> f32) -> Self {
+        self.rule(|rules| rules.slope = rule)
+    }
+
+    pub(crate) fn stretch(self, rule: fn(&Known) -> f32) -> Self {
+        self.rule(|rules| rules.stretch = rule)
+    }
+
+    pub(crate) fn copies(self, rule: fn(&Known) -> f32) -> Self {
+        self.rule(|rules| rules.copies = rule)
+    }
+
+    pub(crate) fn planar(self) -> Self {
+        self.rule(|rules| rules.planar = true)
+    }
+}

@@ -1,0 +1,25 @@
+//! The catalogue: what each kind of node is.
+//!
+//! A [`Kind`] holds a node's name, inputs, help, WGSL formula and the rules for its bounds and slope. Menus, shaders,
+//! CPU evaluation, the reference page and the tests all derive from it. docs/adding-a-node.md shows how to write one.
+
+mod aabb;
+mod catalogue;
+mod formula;
+mod input;
+mod kind;
+mod kinds;
+mod rules;
+mod span;
+pub mod wgsl;
+
+pub use aabb::Aabb;
+pub use catalogue::{catalogue, find, helper, library};
+pub use formula::{Binding, Function, Hooks, Param};
+pub use input::{Input, InputType, Type, Unit, Value};
+pub use kind::{Category, Kind, Output, Role, Source, TableRule};
+pub use rules::{Join, Known, Makes, ShapeRules, UNPROVEN_SLOPE, ValueRule, euler};
+pub use span::Span;
+
+/// The distance of a shape with nothing in it.
+pub const EMPTY_DISTANCE: f32 = 1e10;

@@ -1,0 +1,128 @@
+//! What a kind states about its formula, so that rays, pruning and meshing stay safe with nothing to tune.
+
+use glam::{EulerRot, Quat, Vec3, Vec4};
+
+use crate::{Aabb, Kind, Span};
+
+/// The slope assumed where none can be proven. Rays take steps this many times shorter.
+pub const UNPROVEN_SLOPE: f32 = 3.0;
+
+/// What is known of one node's inputs and operands.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    pub kind: &'a Kind,
+    /// One for each of the kind's inputs.
+    pub spans: &'a [Span],
+    pub table: &'a [Vec4],
+    /// The bounds asked for must hold every point whose distance is at most this. Never negative.
+    pub level: f32,
+    /// The operands' bounds, in their own space. Slope rules get finite ones.
+    pub operands: [Aabb; 2],
+}
+
+impl Known<'_> {
+    /// # Panics
+    /// If the kind has no such input.
+    pub fn span(&self, input: &str) -> Span {
+        self.spans[self.kind.input_index(input).expect("a rule names only its own kind's inputs")]
+    }
+
+    /// The largest absolute value that an input can have.
+    pub fn largest(&self, input: &str) -> f32 {
+        self.span(input).largest()
+    }
+
+    /// The bounds of a primitive that reaches `half` from the origin, and whose distance is exact.
+    pub fn around(&self, half: Vec3) -> Aabb {
+        Aabb::centred(half + self.level)
+    }
+
+    /// Where `bounds` can be after the turn that a `Rotation` input asks for.
+    pub fn rotated(&self, bounds: Aabb, input: &str) -> Aabb {
+        bounds.turned(self.span(input).range())
+    }
+}
+
+impl Aabb {
+    /// Where the box can be after a turn by any Euler angles in `degrees`.
+    pub fn turned(self, degrees: Aabb) -> Self {
+        if degrees.low == degrees.high || self.is_empty() {
+            return self.rotated(euler(degrees.low));
+        }
+        (0..3).fold(self, |mut bounds, axis| {
+            if degrees.low[axis] == degrees.high[axis] {
+                return bounds.rotated(euler(Vec3::AXES[axis] * degrees.low[axis]));
+            }
+            let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+            let radius = bounds.extent()[u].hypot(bounds.extent()[v]);
+            (bounds.low[u], bounds.low[v], bounds.high[u], bounds.high[v]) = (-radius, -radius, radius, radius);
+            bounds
+        })
+    }
+}
+
+/// The turn by `degrees` about the fixed X axis, then Y, then Z.
+pub fn euler(degrees: Vec3) -> Quat {
+    if degrees == Vec3::ZERO {
+        return Quat::IDENTITY;
+    }
+    Quat::from_euler(EulerRot::ZYX, degrees.z.to_radians(), degrees.y.to_radians(), degrees.x.to_radians())
+}
+
+/// The span of one output of a value node, from the spans of its inputs.
+pub type ValueRule = fn(&Known) -> Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Makes {
+    Solid,
+    Flat,
+    /// 2D from 2D operands, and otherwise 3D.
+    SameAsOperands,
+}
+
+/// The hard operator that an operator equals wherever its two sides differ by more than its reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Join {
+    /// `min(a, b)`
+    Union,
+    /// `max(a, b)`, and never less.
+    Intersection,
+    /// `max(a, -b)`, and never less.
+    Subtraction,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ShapeRules {
+    pub makes: Makes,
+    /// An operator with no join is never pruned, and states its own `level` and `bounds`.
+    pub join: Option<Join>,
+    pub reach: fn(&Known) -> f32,
+    /// The level of the operands that can give this shape a distance of `Known::level`.
+    pub level: fn(&Known) -> f32,
+    /// A primitive's bounds come before its `center` and `rotation`.
+    pub bounds: fn(&Known) -> Aabb,
+    /// A primitive's steepest slope, or the factor by which any other shape is steeper than its operands.
+    pub slope: fn(&Known) -> f32,
+    /// The most that a step in this node's space is lengthened in its operands' space.
+    pub stretch: fn(&Known) -> f32,
+    /// The most copies of the operand that one point visits.
+    pub copies: fn(&Known) -> f32,
+    /// For a primitive: whether it is a half-space. For a modifier: whether a half-space stays one.
+    pub planar: bool,
+}
+
+impl ShapeRules {
+    pub(crate) fn new(makes: Makes) -> Self {
+        Self {
+            makes,
+            join: None,
+            reach: |_| 0.0,
+            level: |known| known.level,
+            bounds: |known| known.operands[0],
+            slope: |_| 1.0,
+            stretch: |_| 1.0,
+            copies: |_| 1.0,
+            planar: false,
+        }
+    }
+}
