@@ -190,6 +190,14 @@ impl Input {
         Self::new(name, InputType::Material, Some(Value::Number(0.0)), help).count().between(0.0, u16::MAX.into())
     }
 
+    /// `material` and `color`, which every node that gives a shape has last.
+    pub fn surface() -> [Self; 2] {
+        [
+            Self::material("material", "Other than 0, the material id of this whole shape."),
+            Self::new("color", InputType::Color, None, "Overrides the material's colour, and keeps its id."),
+        ]
+    }
+
     pub fn text(name: &str, default: &str, help: &str) -> Self {
         Self::new(name, InputType::Text, Some(Value::Text(default.into())), help)
     }

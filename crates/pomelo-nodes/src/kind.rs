@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec4;
 
-use crate::{Aabb, Hooks, Input, InputType, Join, Known, Makes, ShapeRules, Type, Value, ValueRule};
+use crate::{Aabb, Hooks, Input, Join, Known, Makes, ShapeRules, Type, Value, ValueRule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Category {
@@ -138,10 +138,7 @@ impl Kind {
         };
         let mut kind = Self::new(name, category, Role::Shape(ShapeRules::new(makes)), help);
         kind.outputs.push(Output { name: "shape".into(), ty, rule: None });
-        kind.inputs = vec![
-            Input::material("material", "Other than 0, the material id of this whole shape."),
-            Input::new("color", InputType::Color, None, "Overrides the material's colour, and keeps its id."),
-        ];
+        kind.inputs = Input::surface().into();
         kind
     }
 

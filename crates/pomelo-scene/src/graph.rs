@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pomelo_nodes::{Input, Type, Value};
+use pomelo_nodes::{Input, Kind, Type, Value};
 
 pub type Name = Arc<str>;
 
@@ -23,6 +23,19 @@ impl Wire {
     pub fn from_node(node: impl Into<Name>) -> Self {
         Self { node: node.into(), output: None }
     }
+
+    /// The wire from an output of `node`, whose kind is `kind`.
+    pub fn from_output(node: &Name, kind: &Kind, output: usize) -> Self {
+        Self { node: node.clone(), output: (kind.outputs.len() > 1).then(|| kind.outputs[output].name.as_str().into()) }
+    }
+
+    /// Which output of its node, whose kind is `kind`, it leaves.
+    pub fn output_index(&self, kind: &Kind) -> Option<usize> {
+        match &self.output {
+            Some(output) => kind.output_index(output),
+            None => (kind.outputs.len() == 1).then_some(0),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,13 +48,19 @@ pub struct Node {
     pub wires: BTreeMap<Name, Vec<Wire>>,
     /// Its place on the canvas, once it has been placed.
     pub at: Option<Vec2>,
-    /// The comment lines above it in the file.
+    /// Switched off without being unwired.
+    pub muted: bool,
+    /// The comment lines above it in the file, without their `//`.
     pub comment: String,
 }
 
 impl Node {
     pub fn new(kind: &str) -> Self {
         Self { kind: kind.into(), ..Self::default() }
+    }
+
+    pub fn instance_of(group: &Name) -> Self {
+        Self { group: Some(group.clone()), ..Self::new("group") }
     }
 
     pub fn with_value(mut self, input: &str, value: Value) -> Self {
@@ -86,4 +105,15 @@ pub struct Group {
     pub inputs: BTreeMap<Name, GroupInput>,
     pub outputs: BTreeMap<Name, Wire>,
     pub nodes: Graph,
+    pub frames: Frames,
 }
+
+/// A titled rectangle behind some nodes, which says what they are for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    pub at: Vec2,
+    pub size: Vec2,
+}
+
+/// Frames by title.
+pub type Frames = BTreeMap<Name, Frame>;

@@ -1,11 +1,19 @@
 //! The document: a graph of nodes with its camera, light and materials, the edits to it, and its RON form.
 
+mod analysis;
+mod check;
+mod file;
 mod graph;
+mod order;
 mod problem;
+pub mod random;
 mod scene;
 mod settings;
+mod text;
 
-pub use graph::{Graph, Group, GroupInput, Name, Node, Wire};
-pub use problem::Problem;
-pub use scene::{Parameter, Scene, VERSION};
+pub use analysis::{Analysis, Flow, Link, Resolved};
+pub use file::{FileError, SceneFile, write_atomically};
+pub use graph::{Frame, Frames, Graph, Group, GroupInput, Name, Node, Wire};
+pub use problem::{Problem, unknown};
+pub use scene::{MAX_FILE_BYTES, MAX_GROUP_DEPTH, MAX_NODES, Parameter, Scene, VERSION};
 pub use settings::{Camera, Light, Look, Material, Render};

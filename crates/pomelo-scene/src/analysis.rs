@@ -1,0 +1,284 @@
+//! A graph with its names looked up and the type of every output worked out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pomelo_nodes::{Category, InputType, Kind, Role, Source, Type, Value};
+use rustc_hash::FxHashMap;
+
+use crate::order::dependencies_first;
+use crate::problem::Problems;
+use crate::{Graph, MAX_GROUP_DEPTH, Name, Node, Problem, Scene, Wire, unknown};
+
+/// What leaves an output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Of(Type),
+    /// A shape with no operands yet, which fits both 2D and 3D.
+    Empty,
+    /// From a node with a problem. It fits anything, so that one mistake gets one message.
+    Unknown,
+}
+
+impl Flow {
+    pub fn fits(self, input: InputType) -> bool {
+        match self {
+            Self::Of(ty) => input.accepts(ty),
+            Self::Empty => input.is_shape(),
+            Self::Unknown => input.takes_wire(),
+        }
+    }
+
+    pub fn ty(self) -> Type {
+        if let Self::Of(ty) = self { ty } else { Type::Solid }
+    }
+
+    pub fn is_shape(self) -> bool {
+        self.ty().is_shape()
+    }
+}
+
+/// A wire into a node, by indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// Into the kind's inputs.
+    pub input: usize,
+    /// Its place among the wires of that input.
+    pub slot: usize,
+    /// Into [`Analysis::nodes`].
+    pub from: usize,
+    pub output: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resolved {
+    pub name: Name,
+    pub node: Arc<Node>,
+    pub kind: Arc<Kind>,
+    /// In the order of the kind's inputs.
+    pub links: Vec<Link>,
+    pub outputs: Vec<Flow>,
+    is_broken: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Analysis {
+    /// In the order of their names.
+    pub nodes: Vec<Resolved>,
+    /// Indices into `nodes`, each after those wired into it.
+    pub order: Vec<usize>,
+    indices: FxHashMap<Name, usize>,
+}
+
+/// What leaves each output of each group.
+type GroupFlows = BTreeMap<Name, Vec<Flow>>;
+
+impl Analysis {
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        self.indices.get(name).copied()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Resolved> {
+        Some(&self.nodes[self.index_of(name)?])
+    }
+
+    pub fn flow(&self, wire: &Wire) -> Flow {
+        self.source(wire).map_or(Flow::Unknown, |(from, output)| self.nodes[from].outputs[output])
+    }
+
+    fn source(&self, wire: &Wire) -> Option<(usize, usize)> {
+        let from = self.index_of(&wire.node)?;
+        Some((from, wire.output_index(&self.nodes[from].kind)?))
+    }
+
+    /// Says what is wrong with a wire that has no source, unless its node has a problem of its own.
+    fn report_loose(&self, wire: &Wire, problems: &mut Problems, place: impl FnOnce(Problem) -> Problem) {
+        let from = self.get(&wire.node);
+        if from.is_some_and(|from| from.is_broken) {
+            return;
+        }
+        problems.add(|| {
+            let outputs = from.iter().flat_map(|from| &from.kind.outputs).map(|output| &output.name);
+            place(Problem::new(match (from, &wire.output) {
+                (None, _) => unknown("node", &wire.node, self.nodes.iter().map(|other| &other.name)),
+                (Some(_), Some(output)) => unknown("output", output, outputs),
+                (Some(_), None) => {
+                    let outputs: Vec<_> = outputs.collect();
+                    format!("name one of the outputs {outputs:?}, as in (node: {:?}, output: \"…\")", wire.node)
+                }
+            }))
+        });
+    }
+
+    fn new(scene: &Scene, group: Option<&Name>, graph: &Graph, groups: &GroupFlows, problems: &mut Problems) -> Self {
+        let mut analysis = Self::default();
+        analysis.nodes.reserve(graph.len());
+        analysis.indices.reserve(graph.len());
+        for (name, node) in graph {
+            let found = scene.kind_of(node);
+            let is_broken = found.is_err();
+            let kind = found.unwrap_or_else(|problem| {
+                problems.add(|| problem.on_node(group, name));
+                Arc::new(Kind::new(&node.kind, Category::Value, Role::Value, ""))
+            });
+            let outputs = vec![Flow::Unknown; kind.outputs.len()];
+            analysis.indices.insert(name.clone(), analysis.nodes.len());
+            let (name, node) = (name.clone(), node.clone());
+            analysis.nodes.push(Resolved { name, node, kind, links: Vec::new(), outputs, is_broken });
+        }
+        for index in 0..graph.len() {
+            analysis.nodes[index].links = analysis.links_into(&analysis.nodes[index], group, problems);
+        }
+        let nodes = &analysis.nodes;
+        let (order, loops) = dependencies_first(nodes.len(), |index| nodes[index].links.iter().map(|link| link.from));
+        for members in loops {
+            let names = members.iter().rev().map(|&index| &nodes[index].name);
+            let message = || format!("the wires form a loop: {}", ring(names));
+            problems.add(|| Problem::new(message()).on_node(group, &nodes[members[0]].name));
+        }
+        for &index in &order {
+            analysis.infer(index, scene, group, groups, problems);
+        }
+        Self { order, ..analysis }
+    }
+
+    fn links_into(&self, to: &Resolved, group: Option<&Name>, problems: &mut Problems) -> Vec<Link> {
+        let mut links = Vec::new();
+        for (name, wires) in &to.node.wires {
+            let Some(input) = to.kind.input_index(name) else { continue };
+            for (slot, wire) in wires.iter().enumerate() {
+                match self.source(wire) {
+                    Some((from, output)) => links.push(Link { input, slot, from, output }),
+                    None => {
+                        self.report_loose(wire, problems, |problem| problem.on_node(group, &to.name).at_field(name))
+                    }
+                }
+            }
+        }
+        links.sort_by_key(|link| link.input);
+        links
+    }
+
+    fn infer(
+        &mut self,
+        index: usize,
+        scene: &Scene,
+        group: Option<&Name>,
+        groups: &GroupFlows,
+        problems: &mut Problems,
+    ) {
+        let Resolved { name, node, kind, links, .. } = &self.nodes[index];
+        let (mut shape, mut is_vector) = (Flow::Empty, false);
+        for link in links {
+            let (input, from) = (&kind.inputs[link.input], &self.nodes[link.from]);
+            let flow = from.outputs[link.output];
+            let mut report = |wanted: &str| {
+                problems.add(|| {
+                    let given = if flow == Flow::Empty { "shape" } else { flow.ty().label() };
+                    let message = format!("`{}` takes {wanted}, but {:?} gives a {given}", input.name, from.name);
+                    Problem::new(message).on_node(group, name).at_field(&input.name)
+                });
+            };
+            match (input.ty, flow, shape) {
+                (ty, ..) if !ty.takes_wire() => report("no wire"),
+                (ty, ..) if !flow.fits(ty) => report(&format!("a {}", ty.label())),
+                (InputType::Shape, Flow::Of(new), Flow::Of(old)) if new != old => {
+                    report(&format!("a {}, like the other operands", old.label()));
+                }
+                (InputType::Shape, Flow::Of(_), _) => shape = flow,
+                (InputType::Components, Flow::Of(ty), _) => is_vector |= ty != Type::Number,
+                _ => {}
+            }
+        }
+        is_vector |= kind.inputs.iter().any(|input| {
+            input.ty == InputType::Components
+                && node.wires_into(&input.name).is_empty()
+                && matches!(node.value(input), Some(Value::Vector(_)))
+        });
+        let flow_of = |output: usize| match (kind.role, kind.outputs[output].ty) {
+            (Role::Group, _) => groups.get(node.group.as_ref()?)?.get(output).copied(),
+            (Role::Source(Source::GroupInput), _) => {
+                Some(Flow::Of(scene.groups[group?].inputs.get(node.text("name"))?.ty))
+            }
+            (_, Some(ty)) => Some(Flow::Of(ty)),
+            (Role::Shape(_), None) => Some(shape),
+            (_, None) => Some(Flow::Of(if is_vector { Type::Vector } else { Type::Number })),
+        };
+        self.nodes[index].outputs =
+            (0..kind.outputs.len()).map(|output| flow_of(output).unwrap_or(Flow::Unknown)).collect();
+    }
+}
+
+impl Resolved {
+    /// Whether its kind is unknown, so that nothing can be said of its inputs.
+    pub(crate) fn is_broken(&self) -> bool {
+        self.is_broken
+    }
+}
+
+/// `"a" → "b" → "a"`, shortened if it is long.
+fn ring<'a>(names: impl ExactSizeIterator<Item = &'a Name>) -> String {
+    const SHOWN: usize = 8;
+    let hidden = names.len().saturating_sub(SHOWN);
+    let mut steps: Vec<_> = names.take(SHOWN).map(|name| format!("{name:?}")).collect();
+    steps.extend((hidden > 0).then(|| format!("{hidden} more")));
+    steps.push(steps[0].clone());
+    steps.join(" → ")
+}
+
+impl Scene {
+    /// The top graph or a group's, resolved as far as its problems allow.
+    pub fn analyse(&self, group: Option<&Name>) -> Analysis {
+        let mut wanted = Analysis::default();
+        self.analyse_all(&mut Problems::default(), |name, analysis, _| {
+            if name == group {
+                wanted = analysis;
+            }
+        });
+        wanted
+    }
+
+    /// Visits each group after those that it uses, and last the top graph.
+    pub(crate) fn analyse_all(
+        &self,
+        problems: &mut Problems,
+        mut visit: impl FnMut(Option<&Name>, Analysis, &mut Problems),
+    ) {
+        let mut flows = GroupFlows::new();
+        for name in self.groups_in_order(problems) {
+            let group = &self.groups[name];
+            let analysis = Analysis::new(self, Some(name), &group.nodes, &flows, problems);
+            for (output, wire) in group.outputs.iter().filter(|(_, wire)| analysis.source(wire).is_none()) {
+                analysis.report_loose(wire, problems, |problem| problem.in_group(Some(name)).at_field(output));
+            }
+            flows.insert(name.clone(), group.outputs.values().map(|wire| analysis.flow(wire)).collect());
+            visit(Some(name), analysis, problems);
+        }
+        let analysis = Analysis::new(self, None, &self.nodes, &flows, problems);
+        visit(None, analysis, problems);
+    }
+
+    /// Each group after those that it uses.
+    pub(crate) fn groups_in_order(&self, problems: &mut Problems) -> Vec<&Name> {
+        let names: Vec<_> = self.groups.keys().collect();
+        let used = |index: usize| {
+            let nodes = self.groups[names[index]].nodes.values();
+            nodes.filter_map(|node| names.binary_search(&node.group.as_ref()?).ok())
+        };
+        let (order, loops) = dependencies_first(names.len(), used);
+        for members in loops {
+            let message =
+                || format!("a group cannot contain itself: {}", ring(members.iter().map(|&index| names[index])));
+            problems.add(|| Problem::new(message()).in_group(Some(names[members[0]])));
+        }
+        let mut depths = vec![0; names.len()];
+        for &index in &order {
+            depths[index] = 1 + used(index).map(|inner| depths[inner]).max().unwrap_or(0);
+            if depths[index] == MAX_GROUP_DEPTH + 1 {
+                let message = format!("groups may lie at most {MAX_GROUP_DEPTH} deep in one another");
+                problems.add(|| Problem::new(message).in_group(Some(names[index])));
+            }
+        }
+        order.into_iter().map(|index| names[index]).collect()
+    }
+}
