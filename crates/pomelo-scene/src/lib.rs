@@ -2,8 +2,12 @@
 
 mod analysis;
 mod check;
+mod edit;
 mod file;
 mod graph;
+mod history;
+pub mod layout;
+mod names;
 mod order;
 mod problem;
 pub mod random;
@@ -12,8 +16,11 @@ mod settings;
 mod text;
 
 pub use analysis::{Analysis, Flow, Link, Resolved};
+pub use edit::{Edit, Pin};
 pub use file::{FileError, SceneFile, write_atomically};
 pub use graph::{Frame, Frames, Graph, Group, GroupInput, Name, Node, Wire};
+pub use history::History;
+pub use names::fresh_name;
 pub use problem::{Problem, unknown};
 pub use scene::{MAX_FILE_BYTES, MAX_GROUP_DEPTH, MAX_NODES, Parameter, Scene, VERSION};
 pub use settings::{Camera, Light, Look, Material, Render};

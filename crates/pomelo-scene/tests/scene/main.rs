@@ -1,4 +1,6 @@
+mod editing;
 mod files;
+mod layout;
 mod reading;
 mod saving;
 

@@ -1,0 +1,270 @@
+//! Changes to a scene. An edit is tried on a copy, which is then checked, so no edit can leave a scene that would not
+//! open again, and a refusal reads like any other problem.
+
+mod clip;
+mod groups;
+mod interface;
+mod nodes;
+mod wires;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use pomelo_nodes::{Kind, Value};
+
+use crate::check::check_value;
+use crate::names::Namer;
+use crate::{Frame, Frames, Graph, GroupInput, Light, Material, Name, Node, Parameter, Problem, Render, Scene, Wire};
+
+/// One input of one node.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pin {
+    pub node: Name,
+    pub input: Name,
+}
+
+impl Pin {
+    pub fn new(node: &Name, input: &str) -> Self {
+        Self { node: node.clone(), input: input.into() }
+    }
+}
+
+/// Where something is optional, `None` removes it. A name that is taken gets a number, except in renaming.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Several edits, checked only after the last.
+    All(Vec<Edit>),
+
+    /// The first shape in a graph becomes its output.
+    Add(Name, Node),
+    /// Adds a node whose operands are these nodes, and which stands in for the first of them.
+    Wrap(Vec<Name>, Name, Node),
+    Remove(Vec<Name>),
+    /// Removes nodes, and joins what fed each to what it fed.
+    Dissolve(Vec<Name>),
+    /// Copies keep their inputs, and join the lists of operands that their originals are in.
+    Duplicate(Vec<Name>, Vec2),
+    /// Adds the nodes of a scene, moved by an offset, with the groups, materials and parameters that they use.
+    Paste(Box<Scene>, Vec2),
+    Rename(Name, Name),
+    Place(Vec<(Name, Vec2)>),
+    Mute(Name, bool),
+    Comment(Name, String),
+    /// Changes what a node is, keeping the values and wires that the new kind has inputs for.
+    SetKind(Name, Name),
+    SetValue(Pin, Option<Value>),
+    /// Chooses the node that is drawn, or in a group the output named "shape".
+    SetOutput(Option<Name>),
+    SetFrame(Name, Option<Frame>),
+
+    /// Replaces the input's wire, or where it takes many, adds one at this place or else last.
+    Connect(Wire, Pin, Option<usize>),
+    /// Each wire is given by its place among those of its input.
+    Disconnect(Vec<(Pin, usize)>),
+    /// Moves an operand from one place to another.
+    Reorder(Pin, usize, usize),
+    /// Puts a node in the middle of a wire.
+    Insert(Name, Pin, usize),
+
+    /// Moves nodes into a new group, and leaves an instance of it.
+    MakeGroup(Vec<Name>, Name),
+    /// Replaces an instance with the nodes of its group.
+    Ungroup(Name),
+    /// Wires an input to a new input of the group, or at the top to a new parameter.
+    Expose(Pin),
+    /// Adds a group of another scene, with all that it uses, and an instance of it at this place.
+    Import(Box<Scene>, Name, Vec2),
+    RenameGroup(Name, Name),
+    RemoveGroup(Name),
+    SetGroupInput(Name, Option<GroupInput>),
+    RenameGroupInput(Name, Name),
+    SetGroupOutput(Name, Option<Wire>),
+
+    SetParameter(Name, Option<Parameter>),
+    RenameParameter(Name, Name),
+    SetMaterial(u16, Option<Material>),
+    SetLight(Light),
+    SetRender(Render),
+    SetUnit(f32),
+}
+
+impl Edit {
+    /// Whether nodes or wires can come or go, which would change an automatic layout.
+    pub fn changes_structure(&self) -> bool {
+        match self {
+            Self::All(edits) => edits.iter().any(Self::changes_structure),
+            Self::SetParameter(_, parameter) => parameter.is_none(),
+            Self::SetValue(_, value) => matches!(value, Some(Value::Text(_))),
+            Self::Place(_) | Self::Mute(..) | Self::Comment(..) | Self::SetFrame(..) => false,
+            Self::SetMaterial(..) | Self::SetLight(_) | Self::SetRender(_) | Self::SetUnit(_) => false,
+            _ => true,
+        }
+    }
+}
+
+impl Scene {
+    /// Edits the top graph or a group's, and returns the nodes that this made there. A refusal changes nothing.
+    pub fn apply(&mut self, group: Option<&Name>, edit: Edit) -> Result<Vec<Name>, Problem> {
+        self.graph(group).ok_or_else(|| Problem::new("there is no such group").in_group(group))?;
+        let (scene, group) = (self.clone(), group.cloned());
+        let mut draft = Draft { scene, group, made: Vec::new(), namer: Namer::default(), needs_check: false };
+        draft.apply(edit)?;
+        if let Some(problem) = draft.needs_check.then(|| draft.scene.check()).into_iter().flatten().next() {
+            return Err(problem);
+        }
+        *self = draft.scene;
+        Ok(draft.made)
+    }
+}
+
+type Outcome<T = ()> = Result<T, Problem>;
+
+/// A scene in the middle of an edit.
+struct Draft {
+    scene: Scene,
+    /// The graph being edited, which exists.
+    group: Option<Name>,
+    made: Vec<Name>,
+    namer: Namer,
+    /// False while only numbers have changed, which keeps a drag quick in a large scene.
+    needs_check: bool,
+}
+
+fn set<K: Ord, V>(map: &mut std::collections::BTreeMap<K, V>, key: K, value: Option<V>) {
+    match value {
+        Some(value) => map.insert(key, value),
+        None => map.remove(&key),
+    };
+}
+
+impl Draft {
+    fn apply(&mut self, edit: Edit) -> Outcome {
+        self.needs_check |= !matches!(edit, Edit::All(_) | Edit::SetValue(..));
+        match edit {
+            Edit::All(edits) => edits.into_iter().try_for_each(|edit| self.apply(edit))?,
+            Edit::Add(name, node) => self.add_first_as_output(&name, node)?,
+            Edit::Wrap(operands, name, node) => self.wrap(&operands, &name, node)?,
+            Edit::Remove(names) => self.remove(&names),
+            Edit::Dissolve(names) => self.dissolve(&names),
+            Edit::Duplicate(names, offset) => self.duplicate(&names, offset)?,
+            Edit::Paste(clip, offset) => self.paste(*clip, offset),
+            Edit::Rename(old, new) => self.rename(&old, new)?,
+            Edit::Place(places) => {
+                for (name, at) in places {
+                    self.node_mut(&name)?.at = Some(at);
+                }
+            }
+            Edit::Mute(name, muted) => self.node_mut(&name)?.muted = muted,
+            Edit::Comment(name, comment) => self.node_mut(&name)?.comment = comment,
+            Edit::SetKind(name, kind) => {
+                self.node_mut(&name)?.kind = kind;
+                self.drop_lost_inputs(&name)?;
+            }
+            Edit::SetValue(pin, value) => self.set_value(pin, value)?,
+            Edit::SetOutput(name) => self.set_output(name)?,
+            Edit::SetFrame(title, frame) => set(self.parts_mut().1, title, frame),
+            Edit::Connect(wire, pin, slot) => self.connect(wire, &pin, slot)?,
+            Edit::Disconnect(wires) => self.disconnect(wires)?,
+            Edit::Reorder(pin, from, to) => {
+                let wire = self.wire(&pin, from)?.clone();
+                self.disconnect(vec![(pin.clone(), from)])?;
+                self.attach(wire, &pin, Some(to))?;
+            }
+            Edit::Insert(name, pin, slot) => self.insert(&name, &pin, slot)?,
+            Edit::MakeGroup(names, name) => self.make_group(&names, &name)?,
+            Edit::Ungroup(name) => self.ungroup(&name)?,
+            Edit::Expose(pin) => self.expose(&pin)?,
+            Edit::Import(from, group, at) => self.import(*from, &group, at)?,
+            Edit::RenameGroup(old, new) => self.rename_group(&old, &new)?,
+            Edit::RemoveGroup(name) => self.remove_group(&name)?,
+            Edit::SetGroupInput(name, input) => self.set_group_input(name, input)?,
+            Edit::RenameGroupInput(old, new) => self.rename_group_input(&old, &new)?,
+            Edit::SetGroupOutput(name, wire) => self.set_group_output(name, wire)?,
+            Edit::SetParameter(name, parameter) => self.set_parameter(name, parameter),
+            Edit::RenameParameter(old, new) => self.rename_parameter(&old, &new)?,
+            Edit::SetMaterial(id, material) => set(&mut self.scene.materials, id, material),
+            Edit::SetLight(light) => self.scene.light = light,
+            Edit::SetRender(render) => self.scene.render = render,
+            Edit::SetUnit(unit_mm) => self.scene.unit_mm = unit_mm,
+        }
+        Ok(())
+    }
+
+    fn graph(&self) -> &Graph {
+        self.group.as_ref().map_or(&self.scene.nodes, |name| &self.scene.groups[name].nodes)
+    }
+
+    fn parts_mut(&mut self) -> (&mut Graph, &mut Frames) {
+        match self.group.as_ref().and_then(|name| self.scene.groups.get_mut(name)) {
+            Some(group) => (&mut group.nodes, &mut group.frames),
+            None => (&mut self.scene.nodes, &mut self.scene.frames),
+        }
+    }
+
+    fn graph_mut(&mut self) -> &mut Graph {
+        self.parts_mut().0
+    }
+
+    fn refusal(&self, node: &Name, message: impl Into<String>) -> Problem {
+        Problem::new(message).on_node(self.group.as_ref(), node)
+    }
+
+    fn node(&self, name: &Name) -> Outcome<&Arc<Node>> {
+        self.graph().get(name).ok_or_else(|| self.refusal(name, "there is no such node"))
+    }
+
+    fn node_mut(&mut self, name: &Name) -> Outcome<&mut Node> {
+        self.node(name)?;
+        Ok(Arc::make_mut(&mut self.graph_mut()[name]))
+    }
+
+    fn kind(&self, name: &Name) -> Outcome<Arc<Kind>> {
+        self.scene.kind_of(self.node(name)?).map_err(|problem| problem.on_node(self.group.as_ref(), name))
+    }
+
+    /// Runs `edit` in the top graph and then in each group.
+    fn in_every_graph(&mut self, mut edit: impl FnMut(&mut Self)) {
+        let groups: Vec<_> = self.scene.graphs().map(|(group, _)| group.cloned()).collect();
+        let present = self.group.take();
+        for group in groups {
+            self.group = group;
+            edit(self);
+        }
+        self.group = present;
+    }
+
+    /// Changes the nodes that `is_affected` picks, and leaves the rest shared with earlier states.
+    fn update(&mut self, is_affected: impl Fn(&Node) -> bool, mut change: impl FnMut(&mut Node)) {
+        for name in self.names_where(is_affected) {
+            change(Arc::make_mut(&mut self.graph_mut()[&name]));
+        }
+    }
+
+    fn names_where(&self, test: impl Fn(&Node) -> bool) -> Vec<Name> {
+        self.graph().iter().filter(|(_, node)| test(node)).map(|(name, _)| name.clone()).collect()
+    }
+
+    fn set_value(&mut self, pin: Pin, value: Option<Value>) -> Outcome {
+        let kind = self.kind(&pin.node)?;
+        let only_numbers_change = kind.input(&pin.input).zip(value.as_ref()).is_some_and(|(input, new)| {
+            let is_alike = matches!(
+                (self.graph()[&pin.node].value(input), new),
+                (Some(Value::Number(_)), Value::Number(_)) | (Some(Value::Vector(_)), Value::Vector(_))
+            );
+            is_alike && check_value(input, new).is_ok()
+        });
+        self.needs_check |= !only_numbers_change;
+        let is_text = matches!(value, Some(Value::Text(_)));
+        set(&mut self.node_mut(&pin.node)?.values, pin.input, value);
+        // Text can decide what inputs a node has.
+        if is_text { self.drop_lost_inputs(&pin.node) } else { Ok(()) }
+    }
+
+    fn drop_lost_inputs(&mut self, name: &Name) -> Outcome {
+        let kind = self.kind(name)?;
+        let node = self.node_mut(name)?;
+        node.values.retain(|name, value| kind.input(name).is_some_and(|input| check_value(input, value).is_ok()));
+        node.wires.retain(|name, _| kind.input(name).is_some());
+        Ok(())
+    }
+}
