@@ -1,1 +1,26 @@
-//! A Pomelo scene as a flat program, with bounds, slopes and CPU evaluation.
+//! A scene as a distance field.
+//!
+//! [`Program::lower`] turns the graph into a flat list of typed operations. [`Program::at`] computes all that is the
+//! same at every point, and finds the bounds and slopes. A [`Tape`] orders the rest for an interpreter, which is the
+//! [`Evaluator`] on the CPU, and a shader on the GPU. Both can prune a tape to what matters inside a small cell.
+
+mod analysis;
+mod evaluate;
+mod frame;
+mod kernel;
+mod lower;
+mod program;
+mod prune;
+mod schedule;
+mod setup;
+mod tape;
+
+pub use analysis::{Beyond, Extent, Facts};
+pub use evaluate::{Evaluator, Surface};
+pub use frame::Frame;
+pub use kernel::{Kernel, KernelError};
+pub use lower::MAX_NODE_USES;
+pub use program::{Action, Call, Form, Id, NodeUse, Op, Program, Purpose, Rate, Shape};
+pub use prune::{Choice, Entry};
+pub use setup::{Lighting, Setup, View};
+pub use tape::{Instruction, Step, Tape};

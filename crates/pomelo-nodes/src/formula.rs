@@ -104,7 +104,8 @@ pub struct Hooks {
     pub cells: Option<[Arc<Function>; 2]>,
     /// `x_index`: what `copy_index` gives in a cell.
     pub index: Option<Arc<Function>>,
-    /// `x_gap`: a positive distance within which no unvisited copy lies. Used when the copies differ.
+    /// `x_gap`: the distance `a`, held to a positive distance within which no unvisited copy lies. Used when the
+    /// copies differ, so that a small one cannot hide a large neighbour.
     pub gap: Option<Arc<Function>>,
     /// `x_<output>` for each output of a value node: for numbers, then for vectors. They differ where the formula
     /// is written with the type `T`.

@@ -8,6 +8,10 @@ fn splat(x: f32) -> vec3f {
     return vec3f(x);
 }
 
+fn outside_any_repeat(index: f32) -> f32 {
+    return index;
+}
+
 // The quaternion that turns about X, then Y, then Z.
 fn euler(angles: vec3f) -> vec4f {
     let s = sin(radians(angles) * 0.5);
@@ -49,7 +53,7 @@ fn fade(lead: f32, k: f32) -> f32 {
 
 // How many cells lie in the block from first to last.
 fn cell_count(first: vec3f, last: vec3f) -> f32 {
-    let size = max(last - first + 1.0, vec3f(0.0));
+    let size = max(last - first + 1.0, vec3f(1.0));
     return min(size.x * size.y * size.z, MAX_COPIES);
 }
 

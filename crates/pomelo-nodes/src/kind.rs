@@ -225,6 +225,10 @@ impl Kind {
         self.rule(|rules| rules.copies = rule)
     }
 
+    pub(crate) fn indices(self, rule: ValueRule) -> Self {
+        self.rule(|rules| rules.indices = rule)
+    }
+
     pub(crate) fn planar(self) -> Self {
         self.rule(|rules| rules.planar = true)
     }

@@ -23,3 +23,9 @@ pub use span::Span;
 
 /// The distance of a shape with nothing in it.
 pub const EMPTY_DISTANCE: f32 = 1e10;
+
+/// Starts the name of everything that a code node declares.
+pub const USER_CODE_PREFIX: &str = "user_";
+
+/// The most copies of a shape that one point visits, as in helpers.wgsl.
+pub const MAX_COPIES: f32 = 4096.0;

@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Quat, Vec3, Vec4};
 
-use crate::{Aabb, Kind, Span};
+use crate::{Aabb, InputType, Kind, Span};
 
 /// The slope assumed where none can be proven. Rays take steps this many times shorter.
 pub const UNPROVEN_SLOPE: f32 = 3.0;
@@ -11,8 +11,9 @@ pub const UNPROVEN_SLOPE: f32 = 3.0;
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
     pub kind: &'a Kind,
-    /// One for each of the kind's inputs.
     pub spans: &'a [Span],
+    /// For each of the kind's inputs, its place in `spans`.
+    pub inputs: &'a [u32],
     pub table: &'a [Vec4],
     /// The bounds asked for must hold every point whose distance is at most this. Never negative.
     pub level: f32,
@@ -24,7 +25,8 @@ impl Known<'_> {
     /// # Panics
     /// If the kind has no such input.
     pub fn span(&self, input: &str) -> Span {
-        self.spans[self.kind.input_index(input).expect("a rule names only its own kind's inputs")]
+        let index = self.kind.input_index(input).expect("a rule names only its own kind's inputs");
+        self.spans[self.inputs[index] as usize]
     }
 
     /// The largest absolute value that an input can have.
@@ -37,9 +39,11 @@ impl Known<'_> {
         Aabb::centred(half + self.level)
     }
 
-    /// Where `bounds` can be after the turn that a `Rotation` input asks for.
+    /// Where `bounds` can be after the turn that a `Rotation` or `Turn` input asks for.
     pub fn rotated(&self, bounds: Aabb, input: &str) -> Aabb {
-        bounds.turned(self.span(input).range())
+        let is_about_z = self.kind.input(input).is_some_and(|input| input.ty == InputType::Turn);
+        let axes = if is_about_z { Vec3::Z } else { Vec3::ONE };
+        bounds.turned(self.span(input).range().scaled(Aabb::new(axes, axes)))
     }
 }
 
@@ -107,6 +111,8 @@ pub struct ShapeRules {
     pub stretch: fn(&Known) -> f32,
     /// The most copies of the operand that one point visits.
     pub copies: fn(&Known) -> f32,
+    /// The range of `copy_index` in the operand.
+    pub indices: ValueRule,
     /// For a primitive: whether it is a half-space. For a modifier: whether a half-space stays one.
     pub planar: bool,
 }
@@ -122,6 +128,7 @@ impl ShapeRules {
             slope: |_| 1.0,
             stretch: |_| 1.0,
             copies: |_| 1.0,
+            indices: |_| Span::within(Aabb::ENDLESS),
             planar: false,
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Aabb, Input, Kind, Known};
+use crate::{Aabb, Input, Kind, Known, Span};
 
 pub fn kinds() -> Vec<Kind> {
     vec![repeat()]
@@ -31,6 +31,10 @@ fn repeat() -> Kind {
                 _ => (size[axis] / spacing.low[axis] + 2.0).floor().min(most[axis]),
             };
             (0..3).map(along).product()
+        })
+        .indices(|known| match most_copies(known).element_product() {
+            f32::INFINITY => Span::within(Aabb::ENDLESS),
+            total => Span::between(0.0, total - 1.0),
         })
         .formula(
             "
@@ -62,12 +66,12 @@ fn repeat() -> Kind {
                 return cell.x + size.x * (cell.y + size.y * cell.z);
             }
             // Unvisited copies are half a spacing away along a repeated axis, and beyond the bounds along the rest.
-            fn repeat_gap(p: vec3f, low: vec3f, high: vec3f, spacing: vec3f, count: vec3f) -> f32 {
+            fn repeat_gap(a: f32, p: vec3f, low: vec3f, high: vec3f, spacing: vec3f, count: vec3f) -> f32 {
                 let single = (floor(count + 0.5) == vec3f(1.0)) | (spacing == vec3f(0.0));
                 let reach = select(repeat_middle(count) * abs(spacing), vec3f(EMPTY), count < vec3f(0.5));
                 let outside = length(max(max(low - reach - p, p - high - reach), vec3f(0.0)));
                 let apart = select(0.5 * abs(spacing), vec3f(EMPTY), single);
-                return max(outside, min(apart.x, min(apart.y, apart.z)));
+                return min(a, max(outside, min(apart.x, min(apart.y, apart.z))));
             }",
         )
 }

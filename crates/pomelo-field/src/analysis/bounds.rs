@@ -1,0 +1,203 @@
+//! Where each shape lies. Going down, each shape learns how large a distance of its own can still reach the output's
+//! surface (a blend or an offset raises it). Coming up, it gets a box around all points within that distance.
+
+use glam::Vec3;
+use pomelo_nodes::{Aabb, Join};
+
+use super::{Analysis, Beyond, Extent};
+use crate::{Choice, Form, Id, Shape};
+
+/// A shape whose size depends on position is looked for this far from the origin.
+const SEARCHED: f32 = 1e7;
+
+const UNIT: Aabb = Aabb { low: Vec3::splat(-0.5), high: Vec3::splat(0.5) };
+
+fn usable(bounds: Aabb) -> Aabb {
+    if bounds.is_empty() || bounds.is_endless() || bounds.size().max_element() == 0.0 { UNIT } else { bounds }
+}
+
+impl Analysis<'_> {
+    pub fn framing(mut self) -> Aabb {
+        self.find_bounds(false);
+        usable(self.detail(&mut Vec::new()))
+    }
+
+    pub(super) fn extent(&mut self) -> Extent {
+        self.find_bounds(true);
+        if self.program.shapes().any(|(id, _)| self.is_endless(id)) {
+            // Now that the endless sides are known, the blends can be charged to the others.
+            self.find_bounds(true);
+        }
+        let bounds = self.program.root.map_or(Aabb::EMPTY, |root| self.facts[root.index()].bounds);
+        if !bounds.is_endless() {
+            return Extent { bounds, detail: usable(bounds), beyond: Beyond::Nothing };
+        }
+        let mut sealed = Vec::new();
+        let detail = usable(self.detail(&mut sealed));
+        Extent { bounds, detail, beyond: self.find_outside(sealed) }
+    }
+
+    fn is_endless(&self, id: Id) -> bool {
+        self.facts[id.index()].bounds.is_endless()
+    }
+
+    fn find_bounds(&mut self, with_blends: bool) {
+        self.find_levels(with_blends);
+        for (id, shape) in self.program.shapes() {
+            let Some(level) = self.levels[id.index()] else { continue };
+            let operands = self.operand_bounds(shape);
+            let mut bounds = self.bounds_of(id, shape, level, operands);
+            if self.varying_inputs(id).next().is_some() {
+                bounds = self.narrowed(id, shape, level, bounds);
+            }
+            self.facts[id.index()].bounds = bounds;
+        }
+    }
+
+    fn find_levels(&mut self, with_blends: bool) {
+        let program = self.program;
+        let mut depths = vec![0u32; program.ops.len()];
+        for (id, shape) in program.shapes() {
+            depths[id.index()] = shape.operands().iter().map(|operand| depths[operand.index()] + 1).max().unwrap_or(0);
+        }
+        self.levels = vec![None; program.ops.len()];
+        program.root.inspect(|root| self.levels[root.index()] = Some(0.0));
+        for (id, shape) in program.shapes().rev() {
+            let Some(level) = self.levels[id.index()] else { continue };
+            let mut below = [level; 2];
+            if !matches!(shape.form, Form::Primitive { .. } | Form::Adjust { .. }) {
+                let (rules, known) = (self.rules(id), self.known(id, level, [Aabb::EMPTY; 2]));
+                below = [(rules.level)(&known); 2];
+                if let (Some(join), &[a, b], true) = (rules.join, shape.operands(), with_blends) {
+                    // A blend reaches a level only where one side does, or the other is within its reach of it.
+                    // Charging the shallow side keeps a long chain of blends from adding up.
+                    let weight = |side: Id| (self.is_endless(side), depths[side.index()]);
+                    let charged = usize::from(join != Join::Union || weight(a) >= weight(b));
+                    below[charged] += (rules.reach)(&known);
+                }
+            }
+            for (operand, level) in shape.operands().iter().zip(below) {
+                let level = if level.is_nan() { f32::INFINITY } else { level.max(0.0) };
+                let so_far = &mut self.levels[operand.index()];
+                *so_far = Some(so_far.map_or(level, |other| other.max(level)));
+            }
+        }
+    }
+
+    fn bounds_of(&self, id: Id, shape: &Shape, level: f32, operands: [Aabb; 2]) -> Aabb {
+        if let Form::Adjust { .. } = shape.form {
+            return operands[0];
+        }
+        let (rules, known) = (self.rules(id), self.known(id, level, operands));
+        let mut bounds = match (rules.join, &shape.form) {
+            (Some(Join::Union), _) => operands[0].union(operands[1]),
+            (Some(Join::Intersection), _) => operands[0].intersection(operands[1]),
+            (Some(Join::Subtraction), _) => operands[0],
+            (None, Form::Primitive { center, rotation, .. }) => {
+                let mut bounds = (rules.bounds)(&known);
+                if rotation.is_some() {
+                    bounds = known.rotated(bounds, "rotation");
+                }
+                center.map_or(bounds, |center| bounds.moved(self.spans[center.index()].range()))
+            }
+            (None, _) if operands.iter().all(|operand| operand.is_empty()) => Aabb::EMPTY,
+            (None, _) => (rules.bounds)(&known),
+        };
+        bounds.low = Vec3::select(bounds.low.is_nan_mask(), Vec3::NEG_INFINITY, bounds.low);
+        bounds.high = Vec3::select(bounds.high.is_nan_mask(), Vec3::INFINITY, bounds.high);
+        if shape.is_flat && !bounds.is_empty() {
+            (bounds.low.z, bounds.high.z) = (0.0, 0.0);
+        }
+        bounds
+    }
+
+    /// The shape lies where its bounds say, so that is where its inputs need be known, which may shrink the bounds.
+    fn narrowed(&mut self, id: Id, shape: &Shape, level: f32, bounds: Aabb) -> Aabb {
+        let operands = self.operand_bounds(shape);
+        let mut region = bounds.intersection(Aabb::centred(Vec3::splat(SEARCHED)));
+        self.with_region(id, |analysis, confine| {
+            for _ in 0..64 {
+                if region.is_empty() {
+                    break;
+                }
+                confine(analysis, region);
+                let before = region.size();
+                region = region.intersection(analysis.bounds_of(id, shape, level, operands));
+                if region.size().cmpge(before * 0.99).all() {
+                    break;
+                }
+            }
+        });
+        let stayed_far = |end: Vec3| end.abs().cmpgt(Vec3::splat(SEARCHED / 100.0));
+        Aabb::new(
+            Vec3::select(stayed_far(region.low), bounds.low, region.low),
+            Vec3::select(stayed_far(region.high), bounds.high, region.high),
+        )
+    }
+
+    /// A box around the parts of the output that are not endless. `sealed` gets the shapes that carry such parts to
+    /// infinity, of which the box holds one sample.
+    fn detail(&self, sealed: &mut Vec<Id>) -> Aabb {
+        let mut details = vec![Aabb::EMPTY; self.program.ops.len()];
+        for (id, shape) in self.program.shapes() {
+            let Some(level) = self.levels[id.index()] else { continue };
+            let inner = [0, 1].map(|side| shape.operands().get(side).map_or(Aabb::EMPTY, |id| details[id.index()]));
+            details[id.index()] = match &shape.form {
+                _ if !self.is_endless(id) => self.facts[id.index()].bounds,
+                Form::Primitive { .. } => Aabb::EMPTY,
+                Form::Combine { .. } if self.rules(id).join.is_some() => inner[0].union(inner[1]),
+                form => {
+                    let carried = self.bounds_of(id, shape, level, inner);
+                    if carried.is_endless() || matches!(form, Form::Combine { .. }) {
+                        sealed.push(id);
+                    }
+                    let sample = inner[0].union(inner[1]);
+                    let sample = sample.grown(sample.size().max_element());
+                    let finite_or = |end: Vec3, other: Vec3| Vec3::select(end.is_finite_mask(), end, other);
+                    Aabb::new(finite_or(carried.low, sample.low), finite_or(carried.high, sample.high))
+                }
+            };
+        }
+        self.program.root.map_or(Aabb::EMPTY, |root| details[root.index()])
+    }
+
+    /// Marks the bounded operands as having no effect outside the detail, and tells what is left there.
+    fn find_outside(&mut self, sealed: Vec<Id>) -> Beyond {
+        let program = self.program;
+        let mut is_sealed = vec![false; program.ops.len()];
+        sealed.iter().for_each(|id| is_sealed[id.index()] = true);
+        let mut is_outside = vec![false; program.ops.len()];
+        program.root.inspect(|root| is_outside[root.index()] = true);
+        let mut beyond = Beyond::Planes;
+        for (id, shape) in program.shapes().rev() {
+            if !is_outside[id.index()] {
+                continue;
+            }
+            for &operand in shape.operands() {
+                is_outside[operand.index()] |= is_sealed[id.index()] || self.is_endless(operand);
+                is_sealed[operand.index()] |= is_sealed[id.index()];
+            }
+            if is_sealed[id.index()] {
+                beyond = Beyond::Anything;
+                continue;
+            }
+            let keeps_planes = match shape.form {
+                Form::Combine { operands, .. } => {
+                    let outside = match operands.map(|operand| self.is_endless(operand)) {
+                        [true, false] => Choice::First,
+                        [false, true] => Choice::Second,
+                        _ => Choice::Both,
+                    };
+                    self.facts[id.index()].outside = outside;
+                    outside != Choice::Both || self.rules(id).join == Some(Join::Union)
+                }
+                Form::Adjust { .. } => true,
+                _ => self.rules(id).planar,
+            };
+            if !keeps_planes || self.varying_inputs(id).next().is_some() {
+                beyond = Beyond::Anything;
+            }
+        }
+        beyond
+    }
+}

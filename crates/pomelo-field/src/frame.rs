@@ -1,0 +1,98 @@
+//! All that is the same at every point of a program, at one time.
+
+use glam::{Vec3, Vec4};
+use pomelo_nodes::{Aabb, Span};
+use pomelo_scene::Problem;
+
+use crate::analysis::{Analysis, Extent, Facts};
+use crate::kernel::Kernels;
+use crate::{Action, Form, Id, Program, Rate};
+
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub time: f32,
+    /// For each operation that does not vary from point to point. A number fills the first three components.
+    pub values: Vec<Vec4>,
+    /// For each shape.
+    pub facts: Vec<Facts>,
+    pub extent: Extent,
+}
+
+impl Frame {
+    pub fn value(&self, id: Id) -> Vec4 {
+        self.values[id.index()]
+    }
+
+    pub fn facts(&self, id: Id) -> &Facts {
+        &self.facts[id.index()]
+    }
+}
+
+impl Program {
+    pub fn at(&self, time: f32) -> Result<Frame, Problem> {
+        self.frame(time, false)
+    }
+
+    /// The values at time 0, with bounds and slopes that hold at any time and over each parameter's range.
+    pub fn at_any_time(&self) -> Result<Frame, Problem> {
+        self.frame(0.0, true)
+    }
+
+    fn frame(&self, time: f32, is_free: bool) -> Result<Frame, Problem> {
+        let mut values = self.values(time)?;
+        let (facts, extent) = self.analysis(&values, is_free).run()?;
+        for (_, shape) in self.shapes() {
+            if let Form::Gather { corners, operand, .. } = shape.form {
+                let bounds = facts[operand.index()].bounds;
+                let bounds = if bounds.is_empty() { Aabb::centred(Vec3::ZERO) } else { bounds };
+                let far = Vec3::splat(pomelo_nodes::EMPTY_DISTANCE);
+                values[corners[0].index()] = bounds.low.clamp(-far, far).extend(0.0);
+                values[corners[1].index()] = bounds.high.clamp(-far, far).extend(0.0);
+            }
+        }
+        Ok(Frame { time, values, facts, extent })
+    }
+
+    /// A tight box around the shapes at `time`, endless ones aside. This is what a camera frames.
+    pub fn framing(&self, time: f32) -> Result<Aabb, Problem> {
+        Ok(self.analysis(&self.values(time)?, false).framing())
+    }
+
+    fn analysis(&self, values: &[Vec4], is_free: bool) -> Analysis<'_> {
+        let parameters: Vec<_> = self.scene.parameters.values().collect();
+        Analysis::new(self, |id| match (&self[id].action, self[id].rate) {
+            (Action::Time, _) if is_free => Some(Span::within(Aabb::ENDLESS)),
+            (&Action::Parameter(place), _) if is_free => {
+                let parameter = parameters[place];
+                Some(Span::between(parameter.min.min(parameter.value), parameter.max.max(parameter.value)))
+            }
+            (_, Rate::Point) => None,
+            (_, Rate::Frame) if is_free => None,
+            _ => Some(Span::exactly(values[id.index()].truncate())),
+        })
+    }
+
+    fn values(&self, time: f32) -> Result<Vec<Vec4>, Problem> {
+        let parameters: Vec<_> = self.scene.parameters.values().map(|parameter| parameter.value).collect();
+        let (mut kernels, mut rows) = (Kernels::default(), Vec::<[f32; 1]>::new());
+        let mut values = Vec::with_capacity(self.ops.len());
+        for id in self.ids() {
+            let value = match &self[id].action {
+                Action::Constant(value) => *value,
+                Action::Time => Vec4::splat(time),
+                Action::Parameter(place) => Vec4::splat(parameters[*place]),
+                Action::Call(call, _) if !self.varies(id) => {
+                    let kernel = kernels.get(&call.function).map_err(|error| self.problem(id, error.to_string()))?;
+                    let args = call.args.iter().map(|arg| values[arg.index()]);
+                    kernel.run_once(args, &self.table, &mut rows)
+                }
+                _ => Vec4::ZERO,
+            };
+            if !value.is_finite() {
+                return Err(self.problem(id, format!("its result at {time} s is not a finite number")));
+            }
+            values.push(value);
+        }
+        Ok(values)
+    }
+}
