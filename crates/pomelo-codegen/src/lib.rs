@@ -1,1 +1,18 @@
-//! A Pomelo program as shader text.
+//! A program as shader text.
+//!
+//! Every shader is put together from the same parts: the nodes' formulas, the shading in `shading/`, and the
+//! functions that give the scene (`clearance`, `safe_step`, `distance_at`, `material_at`). An export writes the scene out with
+//! its numbers in place. The viewport either writes it out with its numbers in a buffer, or runs it on the [`machine`].
+
+mod export;
+mod literal;
+pub mod live;
+pub mod machine;
+mod names;
+mod scene;
+mod settings;
+mod style;
+
+pub use export::{Shader, wgsl};
+pub use settings::{Setting, settings};
+pub use style::Style;

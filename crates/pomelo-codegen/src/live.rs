@@ -1,0 +1,76 @@
+//! Shaders for the viewport, whose numbers are all in buffers. The renderer adds its own entry points.
+
+use std::sync::Arc;
+
+use glam::Vec4;
+use pomelo_field::{Extent, Form, Frame, Id, Program, Setup};
+use pomelo_nodes::wgsl::{self, Item, Library};
+
+use crate::machine::{Dialect, Palette};
+use crate::names::Names;
+use crate::scene::{self, Numbers};
+use crate::{Style, settings};
+
+/// The most elements of `numbers` that a written-out scene reads.
+pub const MAX_NUMBERS: usize = 1024;
+
+/// The declarations that give a scene.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source(Vec<Arc<Item>>);
+
+/// A scene written out as straight-line code.
+pub struct Written {
+    pub source: Source,
+    slots: Vec<Id>,
+}
+
+impl Written {
+    /// None if it has too many numbers.
+    pub fn new(program: &Program) -> Option<Self> {
+        let code = scene::write(program, Numbers::Live, &mut Names::new(&Library::default(), &[]));
+        let mut items = wgsl::items(include_str!("shading/written.wgsl"));
+        items.extend(wgsl::items("fn find_material(p: vec3f) -> Material { return scene(p).material; }"));
+        items.extend(code.items);
+        items.push(Arc::new(Item { name: "scene".into(), text: code.text }));
+        (code.slots.len() <= MAX_NUMBERS).then_some(Self { source: Source(items), slots: code.slots })
+    }
+
+    /// The contents of `numbers`. A shape's element holds its material, its cut material, and one over its slope.
+    pub fn numbers(&self, program: &Program, frame: &Frame, palette: &Palette) -> Vec<Vec4> {
+        let number = |id: Id| match program[id].shape() {
+            None => frame.value(id),
+            Some(shape) => {
+                let cut = if let Form::Combine { cut: Some(cut), .. } = shape.form { cut } else { 0 };
+                let [material, cut] = [shape.material, cut].map(|id| palette.place(id) as f32);
+                Vec4::new(material, cut, frame.facts(id).slope.max(1.0).recip(), 0.0)
+            }
+        };
+        self.slots.iter().copied().map(number).collect()
+    }
+}
+
+impl From<&Dialect> for Source {
+    fn from(dialect: &Dialect) -> Self {
+        Self(dialect.items())
+    }
+}
+
+/// The contents of `frame.settings`.
+pub fn packed_settings(setup: &Setup, extent: &Extent) -> Vec<Vec4> {
+    settings(setup, extent).into_iter().map(|(_, _, setting)| setting.packed()).collect()
+}
+
+/// A module of the `entries` and all that they use, from the shading, the scene and the renderer's own `texts`.
+pub fn module(style: Style, source: &Source, texts: &[&str], entries: &[&str]) -> String {
+    let layout = crate::settings::layout();
+    let mut library = style.library();
+    library.add(source.0.iter().cloned());
+    library.add(wgsl::items(include_str!("machine/buffers.wgsl")));
+    library.add(texts.iter().flat_map(|text| wgsl::items(text)));
+    library.add(wgsl::items(&format!("const SETTING_COUNT = {}; const NUMBER_COUNT = {MAX_NUMBERS};", layout.len())));
+    let text = wgsl::join(&library.needed_by(entries.iter().copied().chain(["frame"])));
+    wgsl::replace_words(&text, |word| {
+        let place = layout.iter().position(|setting| setting.0 == word)?;
+        Some(layout[place].2.unpacked(&format!("frame.settings[{place}]")))
+    })
+}

@@ -1,0 +1,38 @@
+struct Frame {
+    resolution: vec2f,
+    // Where the table starts in `code`.
+    table: f32,
+    // The place in the palette of the one material that the whole scene has, or a negative number.
+    only_material: f32,
+    settings: array<vec4f, SETTING_COUNT>,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<uniform> numbers: array<vec4f, NUMBER_COUNT>;
+// The palette, two words for each material. Then the table, then the machine's records.
+@group(0) @binding(2) var<storage, read> code: array<vec4u>;
+
+fn material(place: f32) -> Material {
+    let first = bitcast<vec4f>(code[2u * u32(place)]);
+    let second = bitcast<vec4f>(code[2u * u32(place) + 1u]);
+    return Material(first.w, first.rgb, second.x, second.y, second.z);
+}
+
+// Place 0 leaves the material as it is.
+fn painted(under: Material, place: f32) -> Material {
+    if place == 0.0 {
+        return under;
+    }
+    return material(place);
+}
+
+fn table_row(i: i32) -> vec4f {
+    return bitcast<vec4f>(code[u32(frame.table) + u32(i)]);
+}
+
+fn material_at(p: vec3f) -> Material {
+    if frame.only_material >= 0.0 {
+        return material(frame.only_material);
+    }
+    return find_material(p);
+}

@@ -1,0 +1,163 @@
+// A pixel is `width + spread * t` wide at a distance t along its ray.
+struct Ray {
+    origin: vec3f,
+    direction: vec3f,
+    width: f32,
+    spread: f32,
+}
+
+// Where a ray meets the surface, if it does. `grazed` tells that it first passed within a pixel of it.
+struct Hit {
+    found: bool,
+    t: f32,
+    grazed: bool,
+}
+
+// The ray through a place in the picture, in pixels from the top left.
+fn camera_ray(place: vec2f) -> Ray {
+    let forward = normalize(TARGET - EYE);
+    let right = normalize(cross(forward, UP));
+    let pixel = 2.0 * LENS / frame.resolution.y;
+    let offset = (place - 0.5 * frame.resolution) * pixel;
+    let across = offset.x * right - offset.y * cross(right, forward);
+    if ORTHOGRAPHIC {
+        let scale = distance(TARGET, EYE);
+        return Ray(EYE + scale * across, forward, scale * pixel, 0.0);
+    }
+    return Ray(EYE, normalize(forward + across), 0.0, pixel);
+}
+
+// Where a ray enters and leaves the box around the shapes, grown by a margin. It misses if it leaves first.
+fn box_crossing(origin: vec3f, direction: vec3f, margin: f32) -> vec2f {
+    let pace = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
+    let to_low = (BOX_LOW - margin - origin) * pace;
+    let to_high = (BOX_HIGH + margin - origin) * pace;
+    let enters = min(to_low, to_high);
+    let leaves = max(to_low, to_high);
+    return vec2f(max(max(enters.x, enters.y), max(enters.z, 0.0)), min(leaves.x, min(leaves.y, leaves.z)));
+}
+
+// A ray that has used up its careful steps gets this many more to search the rest of its way.
+const STRIDES = 192;
+
+// The least length of step i: nothing at first, then enough to reach the end in time.
+fn stride(i: i32, t: f32, end: f32) -> f32 {
+    if i < MAX_STEPS {
+        return 0.0;
+    }
+    let start = max(t, 1e-6 * end);
+    return start * (pow(max(end / start, 1.0), 1.0 / f32(MAX_STEPS + STRIDES - i)) - 1.0);
+}
+
+// Sphere tracing. Steps are stretched as far as the last two samples predict to be safe, and taken back if they
+// were not. Once a sample lands inside, the surface is found between it and the last one outside.
+fn march(ray: Ray, far: f32) -> Hit {
+    let inside_box = box_crossing(ray.origin, ray.direction, 0.0);
+    let end = select(inside_box.y, far, ENDLESS);
+    let rounding = 2e-7 * length(ray.origin);
+    var t = select(inside_box.x, 0.0, ENDLESS);
+    var last = vec2f(t, 0.0);
+    var outside = t;
+    var inside = EMPTY;
+    var stretched = false;
+    var grazed = false;
+    for (var i = 0; i < MAX_STEPS + STRIDES && t <= end; i++) {
+        let room = safe_step(ray.origin + t * ray.direction);
+        let pixel = ray.width + ray.spread * t;
+        let tolerance = 0.004 * pixel + 2e-7 * t + rounding;
+        if abs(room) < tolerance || inside - outside < tolerance || (i == 0 && room < 0.0) {
+            return Hit(true, t, grazed);
+        }
+        if stretched && room > 0.0 && last.x + last.y < t - room {
+            t = last.x + last.y;
+            stretched = false;
+            continue;
+        }
+        let falling = select(1.0, (last.y - room) / (t - last.x), t != last.x);
+        let to_surface = room / max(falling, 1e-9);
+        grazed = grazed || (falling < 0.0 && last.y > 0.0 && last.y < 0.7 * pixel);
+        last = vec2f(t, room);
+        inside = select(inside, t, room < 0.0);
+        outside = select(t, outside, room < 0.0);
+        if inside < EMPTY {
+            t += to_surface;
+            t = select(0.5 * (outside + inside), t, t > outside && t < inside);
+            stretched = false;
+            continue;
+        }
+        if t + room > end {
+            break;
+        }
+
+        let safe = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
+        var leap = stride(i, t, end);
+        if room < 2.0 * pixel && falling > 0.0 {
+            leap = max(leap, min(to_surface, 8.0 * pixel));
+        }
+        if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
+            // A ray that enters a plane stays inside it, so no leap can miss one.
+            let to_box = select(EMPTY, inside_box.x - t, t < inside_box.x && inside_box.x < inside_box.y);
+            leap = max(leap, min(15.0 * (t + room), 1.0001 * to_box));
+        }
+        stretched = safe > max(leap, room);
+        t = min(t + max(safe, leap), end);
+    }
+    return Hit(inside < EMPTY, t, grazed);
+}
+
+// The gradient of the distance, from samples at the four corners of a tetrahedron.
+fn gradient(ray: Ray, t: f32) -> vec3f {
+    let p = ray.origin + t * ray.direction;
+    let size = max(0.03 * (ray.width + ray.spread * t), 2e-5 * max(length(p), t));
+    var sum = vec3f(0.0);
+    var toward = vec3f(1.0);
+    for (var i = 0; i < 4; i++) {
+        sum += toward * distance_at(p + size * toward);
+        toward = vec3f(-toward.y, toward.x, -toward.z);
+    }
+    return select(sum / (4.0 * size), -ray.direction, all(sum == vec3f(0.0)));
+}
+
+// How much light reaches p: less, the closer the way to the light comes to a surface. Below `faintest` is none.
+fn shadow(p: vec3f, to_light: vec3f, sharpness: f32, faintest: f32) -> f32 {
+    var end = SHADOW_REACH;
+    if !ENDLESS {
+        let widest_penumbra = min(end, distance(BOX_LOW, BOX_HIGH)) / max(sharpness, 1.0);
+        end = min(end, box_crossing(p, to_light, widest_penumbra).y);
+    }
+    var lit = 1.0;
+    var t = max(SHADOW_START, 1e-4 * length(p) + 1e-20);
+    for (var i = 0; i < MAX_STEPS + STRIDES && t < end; i++) {
+        let room = clearance(p + t * to_light);
+        lit = min(lit, sharpness * room.x / t);
+        if lit < faintest {
+            return 0.0;
+        }
+        t += max(room.y, stride(i, t, end));
+    }
+    return lit;
+}
+
+// The colour of a ray, with what lies behind the shapes.
+fn over_backdrop(color: vec4f, place: vec2f) -> vec3f {
+    return color.rgb + (1.0 - color.a) * backdrop(place);
+}
+
+fn backdrop(place: vec2f) -> vec3f {
+    return BACKGROUND;
+}
+
+// Where ray number i passes through its pixel.
+fn sample_offset(i: i32) -> vec2f {
+    return (vec2f(f32(i % AA), f32(i / AA)) + 0.5) / f32(AA);
+}
+
+// The colour of the pixel with this top left corner.
+fn pixel_color(top_left: vec2f) -> vec3f {
+    var sum = vec4f(0.0);
+    for (var i = 0; i < AA * AA; i++) {
+        let ray = camera_ray(top_left + sample_offset(i));
+        sum += shade(ray, trace(ray));
+    }
+    return over_backdrop(sum / f32(AA * AA), top_left + 0.5);
+}

@@ -1,0 +1,37 @@
+//! Which shading a picture gets.
+
+use pomelo_field::Program;
+use pomelo_nodes::wgsl::{self, Library};
+use pomelo_scene::Look;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Style {
+    Classic,
+    Studio,
+    /// A 2D shape with its distance contours.
+    Contours,
+}
+
+impl Style {
+    pub fn of(program: &Program, look: Look) -> Self {
+        match look {
+            _ if program.is_flat() => Self::Contours,
+            Look::Classic => Self::Classic,
+            Look::Studio => Self::Studio,
+        }
+    }
+
+    /// The nodes' formulas with this shading. Later declarations replace earlier ones.
+    pub(crate) fn library(self) -> Library {
+        let own = match self {
+            Self::Classic => include_str!("shading/classic.wgsl"),
+            Self::Studio => include_str!("shading/studio.wgsl"),
+            Self::Contours => include_str!("shading/contours.wgsl"),
+        };
+        let mut library = pomelo_nodes::library().clone();
+        for text in [include_str!("shading/material.wgsl"), include_str!("shading/rays.wgsl"), own] {
+            library.add(wgsl::items(text));
+        }
+        library
+    }
+}
