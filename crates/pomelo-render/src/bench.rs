@@ -1,0 +1,103 @@
+//! Timing, as `pomelo bench` reports it.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use pomelo_field::Program;
+use pomelo_scene::Scene;
+
+use crate::still::{SUBMISSION, check_size};
+use crate::tracer::{Chunk, Pass, Tracer, Window};
+use crate::{RenderError, Renderer, Shot};
+
+/// Medians, in milliseconds.
+#[derive(Clone, Debug)]
+pub struct Timings {
+    /// From nothing to the first finished picture, compiling included.
+    pub first_picture_ms: f64,
+    /// A finished picture, with no pixel kept from an earlier one.
+    pub frame_ms: f64,
+    /// What is added to a frame when every primitive has moved: all the numbers packed and sent, and the grid built.
+    pub full_update_ms: f64,
+    /// From a changed scene to its finished picture: lowering, the update and the frame.
+    pub edit_ms: f64,
+    /// All but the picture's own buffers.
+    pub gpu_memory_mb: f64,
+    /// Each pass on its own.
+    pub passes: Vec<(String, f64)>,
+}
+
+/// Runs `work` until it has had about a second, at least three times.
+fn median_ms(mut work: impl FnMut() -> Result<(), RenderError>) -> Result<f64, RenderError> {
+    let (mut times, begun) = (Vec::new(), Instant::now());
+    while times.len() < 3 || times.len() < 31 && begun.elapsed() < Duration::from_secs(1) {
+        let start = Instant::now();
+        work()?;
+        times.push(start.elapsed());
+    }
+    times.sort();
+    Ok(times[times.len() / 2].as_secs_f64() * 1e3)
+}
+
+impl Renderer {
+    pub fn bench(&mut self, shot: &Shot) -> Result<Timings, RenderError> {
+        check_size(shot.size, 4096)?;
+        let window = Window { origin: UVec2::ZERO, size: shot.size };
+        let draw = |renderer: &mut Self, shot: &Shot| renderer.draw(shot, window, &mut |_| ControlFlow::Continue(()));
+        let start = Instant::now();
+        draw(self, shot)?;
+        let first_picture_ms = start.elapsed().as_secs_f64() * 1e3;
+
+        let drawing: Vec<_> = Tracer::finishing_passes(shot).collect();
+        let frame_ms = self.time_passes(&drawing)?;
+        let mut passes = Vec::new();
+        for pass in drawing {
+            passes.push((format!("{pass:?}"), self.time_passes(&[pass])?));
+        }
+        let full_update_ms = median_ms(|| {
+            self.forget();
+            let pruning = self.tracer.start(shot, window, true)?.unwrap_or_default();
+            self.run(&pruning)
+        })?;
+        let edit_ms = median_ms(|| {
+            let program = Arc::new(Program::lower(&Scene::clone(&shot.program.scene))?);
+            draw(self, &Shot { way: shot.way, ..Shot::new(program, shot.time, shot.size)? })
+        })?;
+        self.forget();
+        for pass in self.tracer.start(shot, window, true)?.unwrap_or_default() {
+            self.run(&[])?;
+            let start = Instant::now();
+            self.run(&[pass])?;
+            passes.push((format!("{pass:?}"), start.elapsed().as_secs_f64() * 1e3));
+        }
+        let gpu_memory_mb = self.tracer.stage.bytes() as f64 / f64::from(1 << 20);
+        Ok(Timings { first_picture_ms, frame_ms, full_update_ms, edit_ms, gpu_memory_mb, passes })
+    }
+
+    fn run(&mut self, passes: &[Pass]) -> Result<(), RenderError> {
+        self.pace.plan(passes.iter().copied());
+        loop {
+            self.pace.step(&mut self.tracer, SUBMISSION)?;
+            if self.pace.is_done() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Quick passes are timed four at a time, as a viewport would queue them, so that the wait is not what is timed.
+    fn time_passes(&mut self, passes: &[Pass]) -> Result<f64, RenderError> {
+        let alone = median_ms(|| self.run(passes))?;
+        let whole = |&pass: &Pass| Chunk { pass, groups: 0..self.tracer.group_count(pass), stride: 1 };
+        let chunks: Vec<_> = passes.iter().map(whole).cycle().take(4 * passes.len()).collect();
+        if alone > 25.0 || chunks.iter().any(|chunk| chunk.groups.end > u16::MAX.into()) {
+            return Ok(alone);
+        }
+        let four = median_ms(|| {
+            self.tracer.submit(&chunks);
+            self.tracer.gpu.wait()
+        });
+        Ok(four? / 4.0)
+    }
+}

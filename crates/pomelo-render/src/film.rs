@@ -1,0 +1,58 @@
+//! The picture's own buffers.
+
+use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
+use wgpu::BufferUsages;
+
+use crate::Gpu;
+use crate::layouts::{Jobs, Layouts, PICTURE_FORMAT, bind};
+
+/// `Job` in film.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Job {
+    pub origin: UVec2,
+    pub size: UVec2,
+    pub first_tile: u32,
+    pub tile_stride: u32,
+    pub mode: u32,
+    pub rays_per_edge: u32,
+}
+
+impl Job {
+    pub const COARSE: u32 = 0;
+    pub const FINE: u32 = 1;
+    pub const EDGES: u32 = 2;
+}
+
+pub fn tile_count(size: UVec2) -> u32 {
+    size.x.div_ceil(8) * size.y.div_ceil(8)
+}
+
+pub struct Film {
+    pub size: UVec2,
+    pub picture: wgpu::TextureView,
+    pub edges: wgpu::Buffer,
+    pub launch: wgpu::Buffer,
+    pub group: wgpu::BindGroup,
+    pub launch_group: wgpu::BindGroup,
+}
+
+impl Film {
+    pub fn new(gpu: &Gpu, layouts: &Layouts, jobs: &Jobs, size: UVec2) -> Self {
+        let pixels = size.element_product() as usize;
+        let picture = gpu.texture("picture", size.extend(1), PICTURE_FORMAT);
+        let samples = gpu.buffer("samples", 4 * pixels, BufferUsages::STORAGE);
+        let edges = gpu.buffer("edges", 4 * (pixels + 1), BufferUsages::STORAGE);
+        let launch = gpu.buffer("launch", 12, BufferUsages::STORAGE | BufferUsages::INDIRECT);
+        let resources = [
+            jobs.binding(),
+            samples.as_entire_binding(),
+            edges.as_entire_binding(),
+            wgpu::BindingResource::TextureView(&picture),
+        ];
+        let (group, launch_group) =
+            (bind(gpu, &layouts.film, &resources), bind(gpu, &layouts.launch, &[launch.as_entire_binding()]));
+        Self { size, picture, edges, launch, group, launch_group }
+    }
+}

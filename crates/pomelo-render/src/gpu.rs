@@ -1,0 +1,116 @@
+//! The device, and the few things that are done with it everywhere.
+
+use pomelo_scene::Problem;
+use wgpu::{BufferUsages, TextureUsages};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum RenderError {
+    #[error(
+        "no GPU was found. Install your graphics card's driver, or a software one (on Debian and Ubuntu: \
+         `sudo apt install mesa-vulkan-drivers`). `pomelo check`, `probe`, `export` and `mesh` need no GPU"
+    )]
+    NoGpu,
+    #[error("the GPU failed: {0}")]
+    Device(String),
+    #[error(transparent)]
+    Scene(#[from] Problem),
+    #[error("a picture's sides must be from 1 to {limit} pixels, not {width}x{height}")]
+    Size { width: u32, height: u32, limit: u32 },
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl RenderError {
+    pub(crate) fn device(error: impl std::fmt::Display) -> Self {
+        Self::Device(error.to_string())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: wgpu::AdapterInfo,
+}
+
+impl Gpu {
+    /// The best adapter, within wgpu's default limits and with no window.
+    pub fn open() -> Result<Self, RenderError> {
+        let descriptor = wgpu::InstanceDescriptor {
+            backends: wgpu::Backends::PRIMARY,
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| RenderError::NoGpu)?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&Default::default())).map_err(RenderError::device)?;
+        Ok(Self { device, queue, info: adapter.get_info() })
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub(crate) fn wait(&self) -> Result<(), RenderError> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(RenderError::device)
+    }
+
+    /// Runs `work`, and turns what the device objects to into an error.
+    pub(crate) fn checked<T>(&self, work: impl FnOnce() -> Result<T, RenderError>) -> Result<T, RenderError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [OutOfMemory, Internal, Validation].map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.last().map_or(result, |error| Err(RenderError::device(error)))
+    }
+
+    pub(crate) fn buffer(&self, label: &str, bytes: usize, usage: BufferUsages) -> wgpu::Buffer {
+        let (size, usage) = (bytes as u64, usage | BufferUsages::COPY_DST);
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture that compute shaders write. One with depth is 3D.
+    pub(crate) fn texture(&self, label: &str, size: glam::UVec3, format: wgpu::TextureFormat) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: if size.z > 1 { wgpu::TextureDimension::D3 } else { wgpu::TextureDimension::D2 },
+            format,
+            usage: TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
+    /// The pixels of an 8-bit RGBA texture.
+    pub fn read(&self, texture: &wgpu::Texture) -> Result<image::RgbaImage, RenderError> {
+        let (width, height) = (texture.width(), texture.height());
+        let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.buffer("read back", (row * height) as usize, BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        self.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        self.wait()?;
+        let bytes = buffer.get_mapped_range(..).map_err(RenderError::device)?;
+        let pixels = bytes.chunks(row as usize).map(|row| &row[..4 * width as usize]).collect::<Vec<_>>().concat();
+        Ok(image::RgbaImage::from_raw(width, height, pixels).expect("the rows are whole"))
+    }
+}

@@ -1,0 +1,214 @@
+//! The pruned grid: its shape, its memory, and the dispatches that fill it.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec3, Vec3};
+use pomelo_nodes::Aabb;
+use wgpu::BufferUsages;
+
+use crate::Gpu;
+use crate::layouts::{FAR_FIELD_FORMAT, Jobs, Layouts, bind};
+
+/// The levels that cover the whole grid, each four times finer than the last. Those below are sparse.
+const FULL_LEVELS: u32 = 3;
+const LEVELS: u32 = 6;
+/// The most cells that one sparse level splits.
+const PENDING_CELLS: u32 = 1 << 15;
+const SCRATCH_WORDS: u32 = 4 << 20;
+/// A cell's word has 24 bits for an address.
+pub const MOST_LIST_WORDS: u32 = 1 << 24;
+
+/// `Grid` in lookup.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Lookup {
+    low: Vec3,
+    cell_size: f32,
+    bricks: UVec3,
+    cells: u32,
+    size: Vec3,
+    outside: u32,
+    outside_slope: f32,
+    margin: f32,
+    padding: [u32; 2],
+}
+
+/// `Level` in prune.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Level {
+    low: Vec3,
+    cell_size: f32,
+    size: UVec3,
+    depth: u32,
+    cells: u32,
+    parents: u32,
+    first_group: u32,
+    group_stride: u32,
+    whole_slope: f32,
+    texel: f32,
+    group_count: u32,
+}
+
+/// What the grid is built from.
+pub struct Contents {
+    /// The whole list, then the one for points outside the grid, each after its length.
+    pub lists: Vec<u32>,
+    pub slope: f32,
+    pub outside_slope: f32,
+    /// None to run the whole list everywhere.
+    pub detail: Option<Aabb>,
+}
+
+pub struct Grid {
+    gpu: Gpu,
+    lookup: wgpu::Buffer,
+    lists: wgpu::Buffer,
+    counters: wgpu::Buffer,
+    scratch: wgpu::Buffer,
+    pending: wgpu::Buffer,
+    far_field: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+    /// How many cells the coarsest level may have.
+    top_cells: u32,
+    spare_words: u32,
+    levels: Vec<Level>,
+    whole_length: u32,
+}
+
+/// The size of the smallest cubes of which `most` cover `size`, and how many that takes along each axis.
+fn covering(size: Vec3, most: u32) -> (f32, UVec3) {
+    let mut side = size.max_element() / 32.0;
+    loop {
+        let counts = (size / side).ceil().as_uvec3().max(UVec3::ONE);
+        if counts.element_product() <= most {
+            return ((size / counts.as_vec3()).max_element(), counts);
+        }
+        side *= 1.02;
+    }
+}
+
+impl Grid {
+    /// `spare_words` is the most memory that pruned lists get.
+    pub fn new(gpu: &Gpu, spare_words: u32) -> Self {
+        let storage = |label, words: u32| gpu.buffer(label, 4 * words as usize, BufferUsages::STORAGE);
+        let linear = wgpu::FilterMode::Linear;
+        Self {
+            gpu: gpu.clone(),
+            lookup: gpu.buffer("grid", size_of::<Lookup>(), BufferUsages::UNIFORM),
+            lists: storage("lists", 1),
+            counters: storage("counters", 8),
+            scratch: storage("scratch", SCRATCH_WORDS),
+            pending: storage("pending cells", 2 * 4 * PENDING_CELLS),
+            far_field: gpu.texture("far field", UVec3::splat(2), FAR_FIELD_FORMAT),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: linear,
+                min_filter: linear,
+                ..Default::default()
+            }),
+            top_cells: if gpu.is_software() { 64 } else { 512 },
+            spare_words,
+            levels: Vec::new(),
+            whole_length: 0,
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let buffers = [&self.lookup, &self.lists, &self.counters, &self.scratch, &self.pending];
+        let texels = self.far_field.texture().size();
+        buffers.map(wgpu::Buffer::size).iter().sum::<u64>()
+            + 8 * u64::from(texels.width * texels.height * texels.depth_or_array_layers)
+    }
+
+    /// Lays the grid out afresh. It is whole again once every level has been split.
+    pub fn reset(&mut self, contents: &Contents) {
+        self.whole_length = contents.lists[0];
+        let mut used = contents.lists.len() as u32;
+        let mut lookup = Lookup { margin: -1.0, outside_slope: contents.slope, cell_size: 1.0, ..Lookup::zeroed() };
+        self.levels.clear();
+        if let Some(detail) = contents.detail {
+            let margin = 0.02 * detail.size().length();
+            let (side, counts) = covering(detail.grown(margin).size(), self.top_cells);
+            let (low, texel) = (detail.center() - counts.as_vec3() * side / 2.0, side / 16.0);
+            for depth in 0..LEVELS {
+                let size = counts * 4u32.pow(depth.min(FULL_LEVELS - 1));
+                let bricks = size.map(|cells| cells.div_ceil(4)).element_product();
+                self.levels.push(Level {
+                    low,
+                    cell_size: side / 4f32.powi(depth as i32),
+                    size,
+                    depth,
+                    cells: used,
+                    parents: self.levels.last().map_or(0, |above| above.cells),
+                    whole_slope: contents.slope,
+                    texel,
+                    group_count: if depth < FULL_LEVELS { bricks } else { PENDING_CELLS },
+                    ..Level::zeroed()
+                });
+                used += if depth < FULL_LEVELS { 64 * bricks } else { 0 };
+            }
+            let Level { size, cells, .. } = self.levels[FULL_LEVELS as usize - 1];
+            lookup = Lookup {
+                low,
+                cell_size: texel,
+                bricks: size / 4,
+                cells,
+                size: size.as_vec3(),
+                outside: self.whole_length + 1,
+                outside_slope: contents.outside_slope,
+                margin: (margin - texel / 2.0).max(margin / 4.0),
+                ..lookup
+            };
+            let texture = self.far_field.texture();
+            if UVec3::new(texture.width(), texture.height(), texture.depth_or_array_layers()) != size {
+                self.far_field = self.gpu.texture("far field", size, FAR_FIELD_FORMAT);
+            }
+        }
+        let spare = if self.levels.is_empty() { 0 } else { self.spare_words.min(self.top_cells << 15) };
+        let words = (used + spare).next_multiple_of(1 << 12).min(MOST_LIST_WORDS);
+        if self.lists.size() < 4 * u64::from(words) {
+            self.lists = self.gpu.buffer("lists", 4 * words as usize, BufferUsages::STORAGE);
+        }
+        let queue = &self.gpu.queue;
+        queue.write_buffer(&self.lists, 0, bytemuck::cast_slice(&contents.lists));
+        queue.write_buffer(&self.counters, 0, bytemuck::cast_slice(&[0, used, 0, 0, 0, 0, 0, 0]));
+        queue.write_buffer(&self.lookup, 0, bytemuck::bytes_of(&lookup));
+    }
+
+    /// How many workgroups each level takes. A short list never needs the sparse ones.
+    pub fn group_counts(&self) -> impl Iterator<Item = u32> {
+        let wanted = if self.whole_length > 20 { LEVELS } else { FULL_LEVELS };
+        self.levels.iter().take(wanted as usize).map(|level| level.group_count)
+    }
+
+    /// The bind groups for drawing and for pruning.
+    pub fn bind(&self, layouts: &Layouts, jobs: &Jobs) -> [wgpu::BindGroup; 2] {
+        let far_field = wgpu::BindingResource::TextureView(&self.far_field);
+        let [lookup, lists, counters, scratch, pending] =
+            [&self.lookup, &self.lists, &self.counters, &self.scratch, &self.pending]
+                .map(wgpu::Buffer::as_entire_binding);
+        [
+            bind(
+                &self.gpu,
+                &layouts.grid,
+                &[lookup, lists.clone(), far_field.clone(), wgpu::BindingResource::Sampler(&self.sampler)],
+            ),
+            bind(&self.gpu, &layouts.pruning, &[jobs.binding(), lists, counters, scratch, pending, far_field]),
+        ]
+    }
+
+    /// Splits some of a level's parents. `prepare` sets the pipeline and bind groups, given the job's offset.
+    pub fn split(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        jobs: &mut Jobs,
+        (depth, groups, stride): (usize, Range<u32>, u32),
+        prepare: impl Fn(&mut wgpu::ComputePass, u32),
+    ) {
+        encoder.clear_buffer(&self.counters, 0, Some(4));
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        prepare(&mut pass, jobs.push(Level { first_group: groups.start, group_stride: stride, ..self.levels[depth] }));
+        pass.dispatch_workgroups(groups.len() as u32, 1, 1);
+    }
+}

@@ -1,0 +1,181 @@
+//! Pipelines, each compiled on a thread of its own and kept for as long as it may be useful again.
+
+use std::sync::{Arc, OnceLock};
+
+use pomelo_codegen::Style;
+use pomelo_codegen::live::{self, Source};
+use pomelo_codegen::machine::Dialect;
+
+use crate::layouts::Layouts;
+use crate::{Gpu, RenderError};
+
+const FILM: &str = include_str!("wgsl/film.wgsl");
+const DRAW: &str = include_str!("wgsl/draw.wgsl");
+const CELLS: &str = include_str!("wgsl/cells.wgsl");
+
+/// How many of each sort are kept.
+const KEPT: usize = 24;
+
+#[derive(Clone)]
+pub struct Pipelines {
+    pub draw: wgpu::ComputePipeline,
+    pub prune: Option<wgpu::ComputePipeline>,
+}
+
+/// Pipelines that are ready, or will be.
+#[derive(Clone, Default)]
+pub struct Compiling(Arc<OnceLock<Result<Pipelines, RenderError>>>);
+
+impl Compiling {
+    pub fn ready(&self) -> Option<Result<Pipelines, RenderError>> {
+        self.0.get().cloned()
+    }
+
+    pub fn wait(&self) -> Result<Pipelines, RenderError> {
+        self.0.wait().clone()
+    }
+}
+
+pub struct Shaders {
+    gpu: Gpu,
+    layouts: Layouts,
+    written: Vec<((Style, Source), Compiling)>,
+    machines: Vec<((Style, Arc<Dialect>), Compiling)>,
+    plain: Vec<(String, Compiling)>,
+    /// How many have been started.
+    pub compile_count: usize,
+}
+
+fn pipeline(
+    gpu: &Gpu,
+    text: &str,
+    entry: &str,
+    groups: &[&wgpu::BindGroupLayout],
+) -> Result<wgpu::ComputePipeline, RenderError> {
+    gpu.checked(|| {
+        let descriptor =
+            wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(text.into()) };
+        // Users' code may index anything.
+        let checks = if text.contains(pomelo_nodes::USER_CODE_PREFIX) {
+            wgpu::ShaderRuntimeChecks::checked()
+        } else {
+            wgpu::ShaderRuntimeChecks::unchecked()
+        };
+        // SAFETY: without users' code, every loop is bounded and every index comes from our own packing.
+        let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
+        let groups: Vec<_> = groups.iter().copied().map(Some).collect();
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups,
+            ..Default::default()
+        });
+        Ok(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&layout),
+            module: &module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            cache: None,
+        }))
+    })
+}
+
+/// The pipelines that work on finished samples: the search for edges, and the stretching of a coarse picture.
+pub fn finishing(gpu: &Gpu, layouts: &Layouts) -> Result<[wgpu::ComputePipeline; 2], RenderError> {
+    let text = [FILM, include_str!("wgsl/finish.wgsl")].concat();
+    let groups = [&layouts.launch, &layouts.film];
+    Ok([pipeline(gpu, &text, "find_edges", &groups)?, pipeline(gpu, &text, "stretch", &groups)?])
+}
+
+/// The entry that `matches`, moved to the end as the latest used.
+fn reuse<K>(cache: &mut [(K, Compiling)], matches: impl Fn(&K) -> bool) -> Option<&(K, Compiling)> {
+    let place = cache.iter().position(|(key, _)| matches(key))?;
+    cache[place..].rotate_left(1);
+    cache.last()
+}
+
+fn keep<K>(cache: &mut Vec<(K, Compiling)>, key: K, compiling: Compiling) -> Compiling {
+    if cache.len() == KEPT {
+        cache.remove(0);
+    }
+    cache.push((key, compiling.clone()));
+    compiling
+}
+
+impl Shaders {
+    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        let (gpu, layouts) = (gpu.clone(), layouts.clone());
+        Self { gpu, layouts, written: Vec::new(), machines: Vec::new(), plain: Vec::new(), compile_count: 0 }
+    }
+
+    fn start(
+        &mut self,
+        build: impl FnOnce(&Gpu, &Layouts) -> Result<Pipelines, RenderError> + Send + 'static,
+    ) -> Compiling {
+        let compiling = Compiling::default();
+        let (gpu, layouts, result) = (self.gpu.clone(), self.layouts.clone(), compiling.0.clone());
+        // Drivers recurse deeply on long shaders.
+        let thread =
+            std::thread::Builder::new().name("shader compiler".into()).stack_size(256 << 20).spawn(move || {
+                let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| build(&gpu, &layouts)));
+                drop((gpu, layouts));
+                result
+                    .get_or_init(|| built.unwrap_or_else(|_| Err(RenderError::device("the shader compiler crashed"))));
+            });
+        if let Err(error) = thread {
+            compiling.0.get_or_init(|| Err(RenderError::device(error)));
+        }
+        self.compile_count += 1;
+        compiling
+    }
+
+    pub fn written(&mut self, style: Style, source: &Source) -> Compiling {
+        if let Some((_, found)) = reuse(&mut self.written, |key| (key.0, &key.1) == (style, source)) {
+            return found.clone();
+        }
+        let own = source.clone();
+        let compiling = self.start(move |gpu, layouts| {
+            let text = live::module(style, &own, &[FILM, DRAW], &["draw"]);
+            Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
+        });
+        keep(&mut self.written, (style, source.clone()), compiling)
+    }
+
+    pub fn plain(&mut self, exported: String) -> Compiling {
+        if let Some((_, found)) = reuse(&mut self.plain, |key| *key == exported) {
+            return found.clone();
+        }
+        let text = [&exported, FILM, include_str!("wgsl/plain.wgsl")].concat();
+        let compiling = self.start(move |gpu, layouts| {
+            Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
+        });
+        keep(&mut self.plain, exported, compiling)
+    }
+
+    /// The interpreter for just this dialect.
+    pub fn machine(&mut self, style: Style, dialect: &Arc<Dialect>) -> Compiling {
+        let is_same = |key: &(Style, Arc<Dialect>)| key.0 == style && key.1.covers(dialect) && dialect.covers(&key.1);
+        if let Some((_, found)) = reuse(&mut self.machines, is_same) {
+            return found.clone();
+        }
+        let own = dialect.clone();
+        let compiling = self.start(move |gpu, layouts| {
+            let source = Source::from(&*own);
+            let draws = live::module(style, &source, &[FILM, DRAW, CELLS, include_str!("wgsl/lookup.wgsl")], &["draw"]);
+            let prunes = live::module(style, &source, &[CELLS, include_str!("wgsl/prune.wgsl")], &["prune"]);
+            Ok(Pipelines {
+                draw: pipeline(gpu, &draws, "draw", &[&layouts.scene, &layouts.film, &layouts.grid])?,
+                prune: Some(pipeline(gpu, &prunes, "prune", &[&layouts.scene, &layouts.pruning])?),
+            })
+        });
+        keep(&mut self.machines, (style, dialect.clone()), compiling)
+    }
+
+    /// The fastest interpreter that is ready and can stand in for this dialect's own.
+    pub fn stand_in(&mut self, style: Style, dialect: &Dialect) -> Option<(Arc<Dialect>, Pipelines)> {
+        let able = self.machines.iter().filter(|(key, _)| key.0 == style && key.1.covers(dialect));
+        let ready = able.filter_map(|(key, compiling)| Some((key.1.clone(), compiling.ready()?.ok()?)));
+        let best = ready.min_by_key(|(dialect, _)| dialect.weight())?;
+        reuse(&mut self.machines, |key| key.0 == style && Arc::ptr_eq(&key.1, &best.0));
+        Some(best)
+    }
+}

@@ -1,0 +1,46 @@
+//! What to draw.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use pomelo_field::{Program, Setup};
+use pomelo_scene::Problem;
+
+/// How a scene is traced. All give the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Way {
+    /// Whichever of `Written` and `Pruned` suits the scene and the GPU.
+    #[default]
+    Automatic,
+    /// A shader written for the scene, unless it is too large for one.
+    Written,
+    /// The interpreter, over the pruned grid.
+    Pruned,
+    /// The exported shader's code with every sample traced, and nothing to speed it up.
+    Plain,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shot {
+    pub program: Arc<Program>,
+    /// The camera, light and render settings, which are used in place of the scene's.
+    pub setup: Setup,
+    pub time: f32,
+    pub size: UVec2,
+    pub way: Way,
+}
+
+impl Shot {
+    /// From the scene's own camera, at its own settings.
+    pub fn new(program: Arc<Program>, time: f32, size: UVec2) -> Result<Self, Problem> {
+        Ok(Self { setup: program.setup()?, program, time, size, way: Way::Automatic })
+    }
+
+    pub(crate) fn has_same_shapes(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.program, &other.program) && (self.time == other.time || !self.program.is_animated())
+    }
+
+    pub(crate) fn looks_the_same(&self, other: &Self) -> bool {
+        self.has_same_shapes(other) && (self.setup, self.size, self.way) == (other.setup, other.size, other.way)
+    }
+}

@@ -1,0 +1,229 @@
+//! Gets a scene ready to trace: picks the way, finds its pipelines, and fills the scene's buffers.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec4};
+use pomelo_codegen::Style;
+use pomelo_codegen::live::{self, Written};
+use pomelo_codegen::machine::{Code, Dialect, Palette};
+use pomelo_field::{Beyond, Form, Frame, Program, Tape};
+use wgpu::BufferUsages;
+
+use crate::grid::{Contents, Grid, MOST_LIST_WORDS};
+use crate::layouts::{Layouts, bind};
+use crate::shaders::{Compiling, Pipelines, Shaders};
+use crate::{Gpu, RenderError, Shot, Way};
+
+/// What follows from a program alone, whatever the time.
+struct Structure {
+    program: Arc<Program>,
+    palette: Palette,
+    only_material: Option<u32>,
+    tape: Tape,
+    primitives: usize,
+    dialect: Result<Arc<Dialect>, RenderError>,
+    written: std::cell::OnceCell<Option<Written>>,
+}
+
+impl Structure {
+    fn of(program: &Arc<Program>) -> Self {
+        let (palette, tape) = (Palette::of(program), Tape::new(program));
+        Self {
+            only_material: palette.only(program),
+            primitives: program.shapes().filter(|(_, shape)| matches!(shape.form, Form::Primitive { .. })).count(),
+            dialect: Dialect::of(program, &tape).map(Arc::new).map_err(Into::into),
+            written: Default::default(),
+            program: program.clone(),
+            palette,
+            tape,
+        }
+    }
+
+    fn written(&self) -> Option<&Written> {
+        self.written.get_or_init(|| Written::new(&self.program)).as_ref()
+    }
+}
+
+#[derive(Clone)]
+enum Method {
+    Written,
+    Machine { dialect: Arc<Dialect>, is_pruned: bool },
+    Plain,
+}
+
+/// A scene that is on the GPU.
+pub struct Staged {
+    shot: Shot,
+    frame: Frame,
+    method: Method,
+    table_start: u32,
+    pub pipelines: Pipelines,
+    /// The pipelines that these are standing in for.
+    pub awaited: Option<Compiling>,
+}
+
+impl Staged {
+    pub fn uses_grid(&self) -> bool {
+        matches!(self.method, Method::Machine { .. })
+    }
+}
+
+pub struct Stage {
+    gpu: Gpu,
+    pub shaders: Shaders,
+    frame: wgpu::Buffer,
+    numbers: wgpu::Buffer,
+    code: wgpu::Buffer,
+    structure: Option<Structure>,
+    pub staged: Option<Staged>,
+    pub grid: Option<Grid>,
+    pub spare_list_words: u32,
+}
+
+pub enum Staging {
+    /// No pipeline can draw it yet.
+    Compiling,
+    /// The shapes were there already.
+    Kept,
+    /// The grid, if there is one, has to be built.
+    Loaded,
+}
+
+impl Stage {
+    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            shaders: Shaders::new(gpu, layouts),
+            frame: gpu.buffer("frame", 16 << 10, BufferUsages::UNIFORM),
+            numbers: gpu.buffer("numbers", 16 * live::MAX_NUMBERS, BufferUsages::UNIFORM),
+            code: gpu.buffer("code", 16, BufferUsages::STORAGE),
+            structure: None,
+            staged: None,
+            grid: None,
+            spare_list_words: MOST_LIST_WORDS,
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.frame.size() + self.numbers.size() + self.code.size() + self.grid.as_ref().map_or(0, Grid::bytes)
+    }
+
+    pub fn bind(&self, layouts: &Layouts) -> wgpu::BindGroup {
+        bind(&self.gpu, &layouts.scene, &[&self.frame, &self.numbers, &self.code].map(wgpu::Buffer::as_entire_binding))
+    }
+
+    /// How long the tape is, as a measure of how slow the scene may be.
+    pub fn weight(&self) -> usize {
+        self.structure.as_ref().map_or(0, |structure| structure.tape.instructions.len())
+    }
+
+    /// Up to how many primitives a written-out shader is the faster way. A CPU is slow to look things up.
+    fn written_limit(&self, program: &Program) -> usize {
+        match (self.gpu.is_software(), program.is_animated()) {
+            (false, _) => 24,
+            (true, false) => 100,
+            (true, true) => 200,
+        }
+    }
+
+    /// With `waits`, it blocks until the best pipelines are compiled.
+    pub fn load(&mut self, shot: &Shot, waits: bool) -> Result<Staging, RenderError> {
+        let style = Style::of(&shot.program, shot.setup.render.look);
+        if let Some(staged) = &mut self.staged
+            && staged.shot.has_same_shapes(shot)
+            && (staged.shot.way, staged.shot.setup.render.look) == (shot.way, shot.setup.render.look)
+            && shot.way != Way::Plain
+            && staged.awaited.as_ref().is_none_or(|awaited| !waits && awaited.ready().is_none())
+        {
+            staged.shot = shot.clone();
+            return Ok(Staging::Kept);
+        }
+        let frame = shot.program.at(shot.time)?;
+        let structure = self.structure.take().filter(|structure| Arc::ptr_eq(&structure.program, &shot.program));
+        let structure = structure.unwrap_or_else(|| Structure::of(&shot.program));
+        let chosen = self.choose(shot, style, &structure, waits);
+        let structure = self.structure.insert(structure);
+        let Some((method, pipelines, awaited)) = chosen? else { return Ok(Staging::Compiling) };
+
+        let mut code = Code::new(&shot.program, &structure.palette);
+        match &method {
+            Method::Written => {
+                let written = structure.written().expect("it was chosen");
+                let numbers = written.numbers(&shot.program, &frame, &structure.palette);
+                self.gpu.queue.write_buffer(&self.numbers, 0, bytemuck::cast_slice(&numbers));
+            }
+            Method::Machine { dialect, is_pruned } => {
+                code.add_records(&shot.program, &frame, &structure.tape, &structure.palette, dialect);
+                let contents = contents(structure, &frame, &code, *is_pruned);
+                self.grid.get_or_insert_with(|| Grid::new(&self.gpu, self.spare_list_words)).reset(&contents);
+            }
+            Method::Plain => {}
+        }
+        let bytes: &[u8] = bytemuck::cast_slice(&code.words);
+        if self.code.size() < bytes.len() as u64 {
+            self.code =
+                self.gpu.buffer("code", (bytes.len() + bytes.len() / 4).next_multiple_of(16), BufferUsages::STORAGE);
+        }
+        self.gpu.queue.write_buffer(&self.code, 0, bytes);
+        self.staged =
+            Some(Staged { shot: shot.clone(), frame, method, table_start: code.table_start, pipelines, awaited });
+        Ok(Staging::Loaded)
+    }
+
+    /// The method and pipelines to draw with now, and the better ones that are on their way.
+    fn choose(
+        &mut self,
+        shot: &Shot,
+        style: Style,
+        structure: &Structure,
+        waits: bool,
+    ) -> Result<Option<(Method, Pipelines, Option<Compiling>)>, RenderError> {
+        let is_small =
+            structure.primitives <= self.written_limit(&shot.program) && structure.tape.instructions.len() < 600;
+        let wants_written = shot.way == Way::Written || shot.way == Way::Automatic && is_small;
+        let is_pruned = style != Style::Contours && !wants_written;
+        let (method, compiling) = match wants_written.then(|| structure.written()).flatten() {
+            _ if shot.way == Way::Plain => {
+                (Method::Plain, self.shaders.plain(pomelo_codegen::wgsl(&shot.program, &shot.setup)?.text))
+            }
+            Some(written) => (Method::Written, self.shaders.written(style, &written.source)),
+            None => {
+                let dialect = structure.dialect.clone()?;
+                let compiling = self.shaders.machine(style, &dialect);
+                (Method::Machine { dialect, is_pruned: style != Style::Contours }, compiling)
+            }
+        };
+        if let Some(ready) = if waits { Some(compiling.wait()) } else { compiling.ready() } {
+            return Ok(Some((method, ready?, None)));
+        }
+        let stand_in = structure.dialect.as_ref().ok().and_then(|dialect| self.shaders.stand_in(style, dialect));
+        Ok(stand_in.map(|(dialect, pipelines)| (Method::Machine { dialect, is_pruned }, pipelines, Some(compiling))))
+    }
+
+    /// Sets the camera and the rest for a picture of this size.
+    pub fn aim(&self, resolution: UVec2) {
+        let (Some(staged), Some(structure)) = (&self.staged, &self.structure) else { return };
+        let Shot { program, setup, time, .. } = &staged.shot;
+        let mut numbers = resolution.as_vec2().to_array().to_vec();
+        if let Method::Plain = staged.method {
+            numbers.push(*time);
+            numbers.extend(program.scene.parameters.values().map(|parameter| parameter.value));
+        } else {
+            numbers.extend([staged.table_start as f32, structure.only_material.map_or(-1.0, |place| place as f32)]);
+            numbers.extend(live::packed_settings(setup, &staged.frame.extent).iter().flat_map(Vec4::to_array));
+        }
+        self.gpu.queue.write_buffer(&self.frame, 0, bytemuck::cast_slice(&numbers));
+    }
+}
+
+fn contents(structure: &Structure, frame: &Frame, code: &Code, is_pruned: bool) -> Contents {
+    let Structure { program, tape, .. } = structure;
+    let outside = if frame.extent.beyond == Beyond::Nothing { Vec::new() } else { tape.outside(program, frame) };
+    let slope = program.root.map_or(1.0, |root| frame.facts(root).slope.max(1.0));
+    Contents {
+        lists: code.list(&tape.whole).chain(code.list(&outside)).collect(),
+        slope,
+        outside_slope: if frame.extent.beyond == Beyond::Planes { 1.0 } else { slope },
+        detail: is_pruned.then_some(frame.extent.detail),
+    }
+}

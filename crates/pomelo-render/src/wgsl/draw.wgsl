@@ -1,0 +1,49 @@
+var<workgroup> ray_colors: array<vec4f, 64>;
+
+// One ray for each thread: through the middle of a tile's pixels, or through the samples of the pixels on edges.
+// One entry point serves both, so that the scene is compiled once.
+@compute @workgroup_size(64)
+fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    var pixel = vec2u();
+    var offset = vec2f(0.5);
+    var has_ray = false;
+    if job.mode == MODE_EDGES {
+        let per_group = 64u / job.rays_per_edge;
+        let edge = (group.y * EDGE_GROUPS_PER_ROW + group.x) * per_group + lane / job.rays_per_edge;
+        has_ray = lane < per_group * job.rays_per_edge && edge < atomicLoad(&edges.count);
+        if has_ray {
+            pixel = vec2u(edges.pixels[edge] & 0xffffu, edges.pixels[edge] >> 16u);
+            offset = sample_offset(i32(lane % job.rays_per_edge));
+        }
+    } else {
+        pixel = tile_pixel(group.x, lane);
+        has_ray = all(pixel < job.size);
+    }
+
+    let top_left = vec2f(job.origin + pixel);
+    var color = vec4f();
+    var grazed = false;
+    if has_ray {
+        let ray = camera_ray(top_left + offset);
+        let hit = trace(ray);
+        color = shade(ray, hit);
+        grazed = hit.grazed;
+    }
+
+    if job.mode == MODE_EDGES {
+        ray_colors[lane] = color;
+        workgroupBarrier();
+        if has_ray && lane % job.rays_per_edge == 0u {
+            for (var other = 1u; other < job.rays_per_edge; other++) {
+                color += ray_colors[lane + other];
+            }
+            textureStore(picture, pixel, vec4f(over_backdrop(color / f32(job.rays_per_edge), top_left + 0.5), 1.0));
+        }
+    } else if has_ray {
+        let shown = over_backdrop(color, top_left + 0.5);
+        samples[pixel.y * job.size.x + pixel.x] = pack4x8unorm(vec4f(shown, 0.0)) | select(0u, GRAZED, grazed);
+        if job.mode == MODE_FINE {
+            textureStore(picture, pixel, vec4f(shown, 1.0));
+        }
+    }
+}

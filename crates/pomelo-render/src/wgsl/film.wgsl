@@ -1,0 +1,36 @@
+// The picture being drawn, which may be a window of a larger one. A workgroup takes a tile of 8 x 8 pixels.
+struct Job {
+    origin: vec2u,
+    size: vec2u,
+    first_tile: u32,
+    // Tiles are taken this far apart, so that any run of them costs about the same.
+    tile_stride: u32,
+    mode: u32,
+    rays_per_edge: u32,
+}
+
+const MODE_COARSE = 0u;
+const MODE_FINE = 1u;
+const MODE_EDGES = 2u;
+
+// Refining is dispatched in rows of this many workgroups.
+const EDGE_GROUPS_PER_ROW = 64u;
+
+// In a sample's alpha: its ray passed close to something that it may have missed.
+const GRAZED = 0x1000000u;
+
+struct Edges {
+    count: atomic<u32>,
+    pixels: array<u32>,
+}
+
+@group(1) @binding(0) var<uniform> job: Job;
+@group(1) @binding(1) var<storage, read_write> samples: array<u32>;
+@group(1) @binding(2) var<storage, read_write> edges: Edges;
+@group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
+
+fn tile_pixel(group: u32, lane: u32) -> vec2u {
+    let tiles = (job.size + 7u) / 8u;
+    let tile = (job.first_tile + group) * job.tile_stride % (tiles.x * tiles.y);
+    return 8u * vec2u(tile % tiles.x, tile / tiles.x) + vec2u(lane % 8u, lane / 8u);
+}

@@ -1,0 +1,113 @@
+// The scene, from the pruned grid.
+struct Grid {
+    low: vec3f,
+    cell_size: f32,
+    bricks: vec3u,
+    // Where the finest full level starts.
+    cells: u32,
+    size: vec3f,
+    // The list for points outside the grid.
+    outside: u32,
+    outside_slope: f32,
+    // No bounded shape is nearer than this to the grid's sides. Negative if there is no grid.
+    margin: f32,
+}
+
+@group(2) @binding(0) var<uniform> grid: Grid;
+@group(2) @binding(1) var<storage, read> lists: array<u32>;
+// At the middle of each cell, measured in cells: the distance, and the safe step.
+@group(2) @binding(2) var far_field: texture_3d<f32>;
+@group(2) @binding(3) var blended: sampler;
+
+const PRUNES = false;
+
+// Interpolation is good enough to step by, closer than it is good enough to shade by.
+const NEAR_FOR_STEPS = 1.0;
+
+fn choose(place: u32, at: u32, a: Outcome, b: Outcome, radius: f32) -> f32 {
+    return 1.0;
+}
+
+fn in_cells(p: vec3f) -> vec3f {
+    return (p - grid.low) * (1.0 / grid.cell_size);
+}
+
+fn within_grid(place: vec3f) -> vec3f {
+    return clamp(place, vec3f(0.5), grid.size - 0.5);
+}
+
+fn far_sample(place: vec3f) -> vec2f {
+    return textureSampleLevel(far_field, blended, place / grid.size, 0.0).xy;
+}
+
+fn coarse_cell(place: vec3f) -> u32 {
+    return lists[grid.cells + place_in_level(vec3u(place), grid.bricks)];
+}
+
+fn finest_cell(coarse: u32, place: vec3f) -> u32 {
+    var word = coarse;
+    var finer = place;
+    while word >= IS_BRICK {
+        finer = 4.0 * fract(finer);
+        word = lists[(word & ADDRESS) + place_in_brick(vec3u(finer))];
+    }
+    return word;
+}
+
+fn list_at(p: vec3f) -> u32 {
+    let place = in_cells(p);
+    if grid.margin < 0.0 || any(place != within_grid(place)) {
+        return grid.outside;
+    }
+    return finest_cell(coarse_cell(place), place) & ADDRESS;
+}
+
+// The distance to what is inside the grid, from a point outside it, and the safe step. The nearest surface is taken
+// to be the one that is nearest to the grid's side, in the direction that the field falls there.
+fn from_outside(place: vec3f, side: vec3f, at_side: vec2f) -> vec2f {
+    let away = distance(place, side);
+    let inner = max(at_side, vec2f(0.0));
+    let rising = saturate(at_side.x - far_sample(side + (side - place) / away).x);
+    let cells = sqrt(inner * inner + away * away + vec2f(2.0 * away * inner.x * rising, 0.0));
+    return max(cells * grid.cell_size, vec2f(away * grid.cell_size + grid.margin));
+}
+
+fn looked_up(p: vec3f, near: f32) -> vec2f {
+    var list = grid.outside;
+    var slope = grid.outside_slope;
+    var ceiling = vec2f(EMPTY);
+    if grid.margin >= 0.0 {
+        let place = in_cells(p);
+        let held = within_grid(place);
+        let far = far_sample(held);
+        let coarse = coarse_cell(held);
+        if any(place != held) {
+            ceiling = from_outside(place, held, far);
+        } else if far.y > near {
+            // Interpolation overstates the distance to a small shape, less so further from it.
+            return vec2f(far.x, far.y - 0.4 / far.y) * grid.cell_size;
+        } else {
+            let word = finest_cell(coarse, place);
+            list = word & ADDRESS;
+            slope = cell_slope(word);
+        }
+    }
+    let exact = run(list, p, false, 0.0).distance;
+    return min(vec2f(exact, exact / slope), ceiling);
+}
+
+fn clearance(p: vec3f) -> vec2f {
+    return looked_up(p, NEAR);
+}
+
+fn safe_step(p: vec3f) -> f32 {
+    return looked_up(p, NEAR_FOR_STEPS).y;
+}
+
+fn distance_at(p: vec3f) -> f32 {
+    return run(list_at(p), p, false, 0.0).distance;
+}
+
+fn find_material(p: vec3f) -> Material {
+    return run(list_at(p), p, true, 0.0).material;
+}
