@@ -1,0 +1,57 @@
+//! `pomelo bench`
+
+use std::io::Write;
+
+use glam::UVec2;
+use pomelo_render::{Gpu, Renderer, Shot, Way};
+use serde_json::json;
+
+use crate::arguments::{Time, size};
+use crate::open::SceneArguments;
+
+/// Time a scene from its own camera, at its own settings
+#[derive(clap::Args)]
+#[command(after_help = "Times are medians, in milliseconds. docs/performance.md says what each covers.")]
+pub struct Bench {
+    #[command(flatten)]
+    scene: SceneArguments,
+    /// In pixels, up to 4096 a side
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    size: UVec2,
+    #[command(flatten)]
+    time: Time,
+    /// Time the exported shader's code, with no acceleration
+    #[arg(long)]
+    plain: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Bench {
+    pub fn run(self) -> anyhow::Result<()> {
+        let opened = self.scene.open()?;
+        let mut shot = opened.located(Shot::new(opened.program.clone(), self.time.seconds, self.size))?;
+        shot.way = if self.plain { Way::Plain } else { Way::Automatic };
+        let gpu = Gpu::open()?;
+        let timings = opened.located(Renderer::new(&gpu)?.bench(&shot))?;
+        let rounded = |value: f64| (value * 1e3).round() / 1e3;
+        let passes = timings.passes.iter().map(|(pass, time)| (pass.clone(), rounded(*time).into()));
+        let report = json!({
+            "adapter": gpu.info.name,
+            "size": format!("{}x{}", self.size.x, self.size.y),
+            "frame_ms": rounded(timings.frame_ms),
+            "full_update_ms": rounded(timings.full_update_ms),
+            "edit_ms": rounded(timings.edit_ms),
+            "first_picture_ms": rounded(timings.first_picture_ms),
+            "gpu_memory_mb": rounded(timings.gpu_memory_mb),
+            "passes_ms": serde_json::Map::from_iter(passes),
+        });
+        let mut out = std::io::stdout();
+        match report.as_object().filter(|_| !self.json) {
+            Some(fields) => fields.iter().try_for_each(|(name, value)| writeln!(out, "{name:18}{value}"))?,
+            None => writeln!(out, "{report}")?,
+        }
+        Ok(())
+    }
+}

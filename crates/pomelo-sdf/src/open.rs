@@ -1,0 +1,76 @@
+//! The scene that a command works on, and the file that it writes.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+use pomelo_field::Program;
+use pomelo_render::RenderError;
+use pomelo_scene::{Problem, SceneFile};
+
+#[derive(clap::Args)]
+pub struct SceneArguments {
+    /// The scene, a .ron file
+    scene: PathBuf,
+    /// Give one of the scene's named parameters a value. May be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
+    assignments: Vec<(String, f32)>,
+}
+
+fn assignment(text: &str) -> Result<(String, f32), String> {
+    let (name, value) = text.rsplit_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.into(), crate::arguments::finite(value)?))
+}
+
+pub struct Opened {
+    pub file: SceneFile,
+    pub program: Arc<Program>,
+}
+
+impl SceneArguments {
+    pub fn open(&self) -> anyhow::Result<Opened> {
+        let mut file = SceneFile::load(&self.scene)?;
+        for (name, value) in &self.assignments {
+            let Some(parameter) = file.scene.parameters.get_mut(name.as_str()) else {
+                let known = file.scene.parameters.keys().map(|known| &**known);
+                return Err(file
+                    .blame(Problem::new(format!("--set: {}", pomelo_scene::unknown("parameter", name, known))))
+                    .into());
+            };
+            anyhow::ensure!(
+                (parameter.min..=parameter.max).contains(value),
+                "--set: parameter {name:?} goes from {} to {}, and {value} is outside that",
+                parameter.min,
+                parameter.max
+            );
+            parameter.value = *value;
+        }
+        let program = Program::lower(&file.scene).map_err(|problem| file.blame(problem))?;
+        Ok(Opened { file, program: Arc::new(program) })
+    }
+}
+
+impl Opened {
+    /// Gives a problem its file and line.
+    pub fn located<T>(&self, result: Result<T, impl Into<RenderError>>) -> anyhow::Result<T> {
+        result.map_err(|error| match error.into() {
+            RenderError::Scene(problem) => self.file.blame(problem).into(),
+            other => other.into(),
+        })
+    }
+}
+
+/// Writes a file whole, or else leaves it as it was.
+pub fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&mut File>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let written = pomelo_scene::write_atomically(path, |file| {
+        let mut buffered = BufWriter::new(file);
+        write(&mut buffered)?;
+        anyhow::Ok(buffered.flush()?)
+    });
+    written.with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,57 @@
+//! `cargo xtask`: the commands that set a machine up and then do one job.
+
+mod packages;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "usage: cargo xtask COMMAND [ARGUMENTS]
+
+  run    Install what the editor needs, then open it
+  test   Install what the tests need, then run them
+  lint   Check formatting, and run clippy with warnings denied";
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two folders down")
+}
+
+fn run(command: &mut Command) -> Outcome {
+    let status = command.status().map_err(|error| format!("cannot run {:?}: {error}", command.get_program()))?;
+    if status.success() { Ok(()) } else { Err(format!("{command:?} failed with {status}").into()) }
+}
+
+fn cargo(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments.split(' ')).current_dir(root());
+    command
+}
+
+fn task(name: &str, arguments: &[String]) -> Option<Outcome> {
+    Some(match name {
+        "run" => {
+            packages::install(packages::TO_RUN).and_then(|()| run(cargo("run --release --locked --").args(arguments)))
+        }
+        "test" => packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())
+            .and_then(|()| run(cargo("test --workspace --locked").args(arguments))),
+        "lint" => run(&mut cargo("fmt --all --check"))
+            .and_then(|()| run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))),
+        _ => return None,
+    })
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.split_first().and_then(|(name, rest)| task(name, rest)) {
+        Some(Ok(())) => ExitCode::SUCCESS,
+        Some(Err(error)) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+        None => {
+            eprintln!("{USAGE}");
+            ExitCode::from(2)
+        }
+    }
+}

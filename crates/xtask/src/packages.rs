@@ -1,0 +1,55 @@
+//! The Debian packages that Pomelo needs, and installing those that are missing.
+
+use std::process::Command;
+
+use crate::{Outcome, run};
+
+pub const TO_RUN: &[&str] = &[
+    // A linker, and a C++ compiler for the mesh simplifier.
+    "build-essential",
+    // Vulkan, with drivers for AMD and Intel and a software one.
+    "libvulkan1",
+    "mesa-vulkan-drivers",
+    // The window.
+    "libwayland-client0",
+    "libx11-xcb1",
+    "libxcursor1",
+    "libxi6",
+    "libxkbcommon-x11-0",
+    // File dialogs, on a desktop that has no portal.
+    "zenity",
+];
+
+pub const TO_TEST: &[&str] = &[];
+
+fn output_of(command: &mut Command) -> std::io::Result<String> {
+    Ok(String::from_utf8_lossy(&command.output()?.stdout).into_owned())
+}
+
+pub fn install(wanted: &[&str]) -> Outcome {
+    let Ok(listed) =
+        output_of(Command::new("dpkg-query").args(["--show", "--showformat=${Package} ${db:Status-Status}\n"]))
+    else {
+        if cfg!(target_os = "linux") {
+            println!(
+                "This is not Debian, so nothing is installed. Debian's names for what is needed: {}",
+                wanted.join(" ")
+            );
+        }
+        return Ok(());
+    };
+    let installed: Vec<_> = listed.lines().filter_map(|line| line.strip_suffix(" installed")).collect();
+    let missing: Vec<_> = wanted.iter().copied().filter(|package| !installed.contains(package)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    println!("Installing system packages: {}", missing.join(" "));
+    let is_root = output_of(Command::new("id").arg("-u"))?.trim() == "0";
+    let apt = || {
+        let mut command = Command::new(if is_root { "env" } else { "sudo" });
+        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"]);
+        command
+    };
+    run(apt().arg("update"))?;
+    run(apt().args(["install", "--no-install-recommends"]).args(missing))
+}
