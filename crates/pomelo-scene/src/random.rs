@@ -176,3 +176,64 @@ impl Maker {
         Wire::from_output(&self.add(split), &kind, axis)
     }
 }
+
+/// A small scene whose solid output depends on one node of this kind, and on each of its outputs. None for the kinds
+/// that only mean something with a group.
+pub fn showing(kind: &Kind, seed: u64) -> Option<Scene> {
+    let mut maker = Maker { rng: Rng::with_seed(seed), scene: Scene::default(), shapes: Vec::new() };
+    let shown = match kind.role {
+        Role::Group | Role::Source(Source::GroupInput) => return None,
+        Role::Shape(_) => maker.on_fresh_operands(kind),
+        Role::Value | Role::Source(_) => maker.driven_ball(kind),
+    };
+    maker.scene.parameters.insert(PARAMETER.into(), Parameter { value: 0.3, min: 0.0, max: 1.0 });
+    maker.scene.output = Some(shown);
+    Some(maker.scene)
+}
+
+impl Maker {
+    fn on_fresh_operands(&mut self, kind: &Kind) -> Name {
+        let makes = |kind: &Kind, ty: Type| kind.outputs.first().is_some_and(|output| output.ty == Some(ty));
+        let takes_flat = kind.inputs.iter().any(|input| input.ty == InputType::Flat);
+        let ty = if takes_flat { Type::Flat } else { Type::Solid };
+        let simplest: Vec<_> = catalogue().iter().filter(|kind| kind.is_primitive() && makes(kind, ty)).take(2).collect();
+        for operand in simplest.iter().cycle().take(if kind.is_primitive() { 0 } else { 3 }) {
+            self.shape(operand);
+        }
+        (0..100).find_map(|_| self.shape(kind)).expect("there are operands for it");
+        if makes(kind, Type::Flat) {
+            self.shapes = self.shapes.split_off(self.shapes.len() - 1);
+            let takes_one_flat = |kind: &&Arc<Kind>| kind.inputs.iter().filter(|input| input.ty == InputType::Flat).count() == 1;
+            let solidifier = catalogue().iter().filter(|kind| makes(kind, Type::Solid)).find(takes_one_flat);
+            self.shape(solidifier.expect("something makes a solid of a 2D shape"));
+        }
+        self.shapes[self.shapes.len() - 1].name.clone()
+    }
+
+    /// A sphere whose centre is pushed about by each output of a value node, whose first input follows the position.
+    fn driven_ball(&mut self, kind: &Kind) -> Name {
+        let mut node = Node::new(&kind.name);
+        let kind = self.kind_of(&node);
+        for input in &kind.inputs {
+            node.values.extend(self.value(input).map(|value| (input.name.as_str().into(), value)));
+        }
+        if let Role::Source(Source::Parameter) = kind.role {
+            node = node.with_value("name", Value::Text(PARAMETER.into()));
+        }
+        if let Some(input) = kind.inputs.iter().find(|input| input.ty.takes_wire()) {
+            let mut driver = Wire::from_node(self.add(Node::new("position")));
+            if !input.ty.accepts(Type::Vector) || input.ty == InputType::Components && self.rng.bool() {
+                driver = Wire { output: Some("y".into()), ..Wire::from_node(self.add(Node::new("split").with_wire("vector", driver))) };
+            }
+            node = node.with_wire(&input.name, driver);
+        }
+        let name = self.add(node);
+        let mut sum = Wire::from_output(&name, &kind, 0);
+        for output in 1..kind.outputs.len() {
+            sum = Wire::from_node(self.add(Node::new("add").with_wire("a", sum).with_wire("b", Wire::from_output(&name, &kind, output))));
+        }
+        let wave = Wire::from_node(self.add(Node::new("sin").with_wire("x", sum)));
+        let push = Wire::from_node(self.add(Node::new("multiply").with_wire("a", wave).with_value("b", Value::Number(0.1))));
+        self.add(Node::new("sphere").with_wire("center", push))
+    }
+}

@@ -1,0 +1,56 @@
+//! Graphs that are very deep, very shared or very repeated.
+
+use glam::Vec3;
+use pomelo_field::{MAX_NODE_USES, Program, Tape};
+
+use crate::{probe, scene_of};
+
+/// A unit sphere "n0", then `count` links, of which the last is the output.
+fn chain(count: usize, link: impl Fn(&str, &str) -> String) -> pomelo_scene::Scene {
+    let name = |index: usize| if index == count { "out".into() } else { format!("n{index}") };
+    let links: String = (1..=count).map(|index| link(&name(index), &name(index - 1))).collect();
+    scene_of(&format!(r#""n0": (kind: "sphere", values: {{"radius": 1}}), {links}"#))
+}
+
+#[test]
+fn a_chain_of_100_000_nodes_is_evaluated() {
+    let scene = chain(100_000, |name, last| format!(r#""{name}": (kind: "transform", wires: {{"shape": "{last}"}}),"#));
+    assert_eq!(probe(&scene, 0.0, &[Vec3::X * 2.0]), [(1.0, 0)]);
+}
+
+#[test]
+fn nesting_on_either_side_needs_few_registers() {
+    let scene = chain(1000, |name, last| format!(r#""{name}": (kind: "smooth_union", wires: {{"shapes": ["n0", "{last}"]}}),"#));
+    assert!(Tape::new(&Program::lower(&scene).unwrap()).register_count <= 2);
+}
+
+#[test]
+fn a_node_used_twice_at_one_point_is_computed_once() {
+    let scene = chain(40, |name, last| format!(r#""{name}": (kind: "union", wires: {{"shapes": ["{last}", "{last}"]}}),"#));
+    assert!(Tape::new(&Program::lower(&scene).unwrap()).instructions.len() < 200);
+    assert_eq!(probe(&scene, 0.0, &[Vec3::X * 2.0]), [(1.0, 0)]);
+}
+
+#[test]
+fn sharing_that_multiplies_is_refused() {
+    let scene = chain(40, |name, last| {
+        format!(
+            r#""{name} moved": (kind: "transform", wires: {{"shape": "{last}"}}),
+            "{name}": (kind: "union", wires: {{"shapes": ["{last}", "{name} moved"]}}),"#
+        )
+    });
+    assert!(Program::lower(&scene).unwrap_err().message.contains(&MAX_NODE_USES.to_string()));
+}
+
+#[test]
+fn too_many_overlapping_copies_are_refused_on_the_repeat() {
+    let repeats = |count, spacing: f32| {
+        chain(count, move |name, last| {
+            format!(r#""{name}": (kind: "repeat", values: {{"spacing": {spacing}, "count": 50}}, wires: {{"shape": "{last}"}}),"#)
+        })
+    };
+    for scene in [repeats(1, 0.001), repeats(3, 0.5)] {
+        let problem = Program::lower(&scene).unwrap().at(0.0).unwrap_err();
+        assert!(problem.message.contains("copies") && problem.node.as_deref() != Some("n0"), "{problem}");
+    }
+}

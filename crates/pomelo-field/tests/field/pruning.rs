@@ -1,0 +1,64 @@
+//! What bounds and slopes promise, on random graphs.
+
+use std::array::from_fn;
+
+use glam::Vec3;
+use pomelo_field::{Beyond, Choice, Evaluator, Program, Tape};
+use pomelo_scene::random;
+
+use crate::random_point;
+
+const LANES: usize = 16;
+
+fn lanes(points: [Vec3; LANES]) -> [[f32; LANES]; 3] {
+    from_fn(|axis| points.map(|point| point[axis]))
+}
+
+#[test]
+fn a_pruned_list_has_the_same_surface_inside_its_cell() {
+    let (mut before, mut after) = (0, 0);
+    for seed in 0..150 {
+        let program = Program::lower(&random::scene(seed, 25)).unwrap();
+        let (frame, tape) = (program.at(0.7).unwrap(), Tape::new(&program));
+        let mut evaluator = Evaluator::<LANES>::new(&program, &frame, &tape).unwrap();
+        let (mut rng, mut choices) = (fastrand::Rng::with_seed(seed), Vec::new());
+        for _ in 0..12 {
+            let (middle, mut list) = (random_point(&mut rng, 1.2), tape.whole.clone());
+            for half_side in [0.4, 0.1, 0.02] {
+                evaluator.prune(&list, &lanes([middle; LANES]), half_side * 3f32.sqrt(), &mut choices);
+                let choice = |place: usize| [Choice::Both, Choice::First, Choice::Second, Choice::Both][usize::from(choices[place][0])];
+                tape.shorten(&program, &list.clone(), choice, &mut list);
+                let points = lanes(from_fn(|_| middle + random_point(&mut rng, half_side)));
+                let (whole, pruned) = (evaluator.surfaces(&tape.whole, &points), evaluator.surfaces(&list, &points));
+                for lane in (0..LANES).filter(|&lane| whole.0[lane].abs() < 0.05 || whole.0[lane] * pruned.0[lane] < 0.0) {
+                    assert!((whole.0[lane] - pruned.0[lane]).abs() < 1e-5, "seed {seed}: {} against {}", pruned.0[lane], whole.0[lane]);
+                    assert_eq!(whole.1[lane].material, pruned.1[lane].material, "seed {seed}");
+                }
+            }
+            (before, after) = (before + tape.whole.len(), after + list.len());
+        }
+    }
+    assert!(after * 3 < before * 2, "pruning left {after} of {before} entries");
+}
+
+#[test]
+fn the_extent_holds_the_surface_at_any_time() {
+    for seed in 0..200 {
+        let program = Program::lower(&random::scene(seed, 12)).unwrap();
+        let (frame, tape) = (program.at(seed as f32).unwrap(), Tape::new(&program));
+        let mut evaluator = Evaluator::<LANES>::new(&program, &frame, &tape).unwrap();
+        let (mut rng, outside) = (fastrand::Rng::with_seed(seed), tape.outside(&program, &frame));
+        let always = program.at_any_time().unwrap().extent;
+        for _ in 0..40 {
+            let points = from_fn(|_| random_point(&mut rng, 2.5));
+            let [whole, beyond] = [&tape.whole, &outside].map(|list| evaluator.distances(list, &lanes(points)));
+            for (lane, point) in points.into_iter().enumerate() {
+                let is_inside = whole[lane] < -1e-4;
+                assert!(!is_inside || frame.extent.bounds.contains(point) && always.bounds.contains(point), "seed {seed} at {point}");
+                if frame.extent.beyond != Beyond::Nothing && !frame.extent.detail.contains(point) && whole[lane].abs() > 1e-4 {
+                    assert_eq!(is_inside, beyond[lane] < 0.0, "seed {seed} at {point}");
+                }
+            }
+        }
+    }
+}

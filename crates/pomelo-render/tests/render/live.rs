@@ -1,0 +1,76 @@
+//! The renderer as the viewport drives it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use image::RgbaImage;
+use pomelo_nodes::Value;
+use pomelo_render::{Renderer, Shot, Status, Way};
+use pomelo_scene::{Node, Scene};
+
+use crate::ways::{ON_A_FLOOR, blobs};
+use crate::{GPU, assert_alike, percent_off, shot, still};
+
+/// So short that every pass is cut into many submissions.
+const FRAME: Duration = Duration::from_micros(200);
+
+fn settle(renderer: &mut Renderer, shot: &Shot) -> RgbaImage {
+    loop {
+        match renderer.advance(shot, FRAME).unwrap() {
+            Status::Finished => return GPU.read(renderer.texture().texture()).unwrap(),
+            Status::Compiling => std::thread::sleep(Duration::from_millis(5)),
+            Status::Drawing => {}
+        }
+    }
+}
+
+fn edit(scene: &mut Scene, name: &str, change: impl FnOnce(&mut Node)) {
+    change(Arc::make_mut(scene.nodes.get_mut(name).unwrap()));
+}
+
+#[test]
+fn values_time_and_settings_never_compile_a_shader() {
+    for way in [Way::Written, Way::Pruned] {
+        let mut scene = Scene::from_ron(include_str!("../../../../examples/lesson-3-floor.ron")).unwrap();
+        let mut renderer = Renderer::new(&GPU).unwrap();
+        let mut last = settle(&mut renderer, &shot(&scene, [64, 48], way));
+        let compiled = renderer.compile_count();
+        let set = |node: &'static str, input: &'static str, value: f32| {
+            move |scene: &mut Scene| edit(scene, node, |node| _ = node.values.insert(input.into(), Value::Number(value)))
+        };
+        let changes: [&dyn Fn(&mut Scene); 5] = [
+            &set("fruit", "k", 0.0),
+            &set("height", "a", 1.5),
+            &set("world", "material", 1.0),
+            &|scene| scene.render.shadows = true,
+            &|scene| scene.render.aa = 3,
+        ];
+        for (index, change) in changes.into_iter().enumerate() {
+            change(&mut scene);
+            let picture = settle(&mut renderer, &shot(&scene, [64, 48], way));
+            assert!(percent_off(&picture, &std::mem::replace(&mut last, picture.clone())) > 0.0, "change {index} shows");
+        }
+        assert!(percent_off(&settle(&mut renderer, &Shot { time: 3.0, ..shot(&scene, [64, 48], way) }), &last) > 0.0);
+        assert_eq!(renderer.compile_count(), compiled);
+    }
+}
+
+#[test]
+fn after_random_edits_the_picture_is_that_of_a_fresh_start() {
+    let (mut scene, mut rng) = (blobs(30, ON_A_FLOOR), fastrand::Rng::with_seed(9));
+    let mut renderer = Renderer::new(&GPU).unwrap();
+    for round in 0..3 {
+        for _ in 0..10 {
+            match rng.u8(..3) {
+                0 => edit(&mut scene, "blobs", |node| _ = node.wires.get_mut("shapes").unwrap().remove(rng.usize(..10))),
+                1 => edit(&mut scene, "blobs", |node| rng.shuffle(node.wires.get_mut("shapes").unwrap())),
+                _ => edit(&mut scene, &format!("s{}", rng.u8(..30)), |node| _ = node.values.insert("radius".into(), Value::Number(0.4))),
+            }
+            // Each edit interrupts the last one's picture somewhere.
+            let interrupted = shot(&scene, [rng.u32(100..200), 96], Way::Pruned);
+            (0..rng.u32(..40)).for_each(|_| _ = renderer.advance(&interrupted, FRAME).unwrap());
+        }
+        let picture = settle(&mut renderer, &shot(&scene, [160, 96], Way::Pruned));
+        assert_alike(&picture, &still(&shot(&scene, [160, 96], Way::Plain)), 0.25, &format!("round {round}"));
+    }
+}

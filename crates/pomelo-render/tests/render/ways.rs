@@ -1,0 +1,107 @@
+//! The fast ways against the plain one, and pictures that must not depend on size or tuning.
+
+use std::fmt::Write;
+
+use glam::Vec3;
+use pomelo_field::{Evaluator, Tape};
+use pomelo_render::{Renderer, Way};
+use pomelo_scene::{Look, Scene, random};
+
+use crate::{GPU, TIME, assert_alike, shot, still};
+
+/// Small spheres in a smooth union named "blobs", and then `more` nodes, which include the output.
+pub fn blobs(count: usize, more: &str) -> Scene {
+    let (mut rng, mut nodes, mut names) = (fastrand::Rng::with_seed(3), String::new(), String::new());
+    for index in 0..count {
+        let [x, y, z] = [(); 3].map(|()| 2.0 * rng.f32() - 1.0);
+        _ = write!(nodes, r#""s{index}": (kind: "sphere", values: {{"center": ({x}, {y}, {z}), "radius": 0.12, "material": {}}}),"#, index % 2);
+        _ = write!(names, r#""s{index}","#);
+    }
+    let text = format!(
+        r#"Scene(version: 1, output: "out", render: (look: Classic), materials: {{1: (color: (1, 0.3, 0.2))}}, nodes: {{{nodes}
+        "blobs": (kind: "smooth_union", values: {{"k": 0.08}}, wires: {{"shapes": [{names}]}}), {more}}})"#
+    );
+    Scene::from_ron(&text).unwrap()
+}
+
+pub const ON_A_FLOOR: &str =
+    r#""floor": (kind: "plane", values: {"offset": 1.1}), "out": (kind: "union", wires: {"shapes": ["blobs", "floor"]})"#;
+
+#[test]
+fn random_graphs_draw_the_same_in_every_way() {
+    for seed in 0..8 {
+        let mut scene = random::scene(seed, 16);
+        scene.render.look = if seed % 2 == 0 { Look::Classic } else { Look::Studio };
+        let plain = still(&shot(&scene, [96, 64], Way::Plain));
+        for way in [Way::Written, Way::Pruned] {
+            assert_alike(&still(&shot(&scene, [96, 64], way)), &plain, 0.5, &format!("seed {seed} {way:?}"));
+        }
+    }
+}
+
+#[test]
+fn with_little_memory_the_picture_is_the_same() {
+    let scene = blobs(60, ON_A_FLOOR);
+    let plain = still(&shot(&scene, [128, 96], Way::Plain));
+    for bytes in [0, 100_000, u32::MAX] {
+        let picture = Renderer::new(&GPU).unwrap().with_list_memory(bytes).still(&shot(&scene, [128, 96], Way::Pruned));
+        assert_alike(&picture.unwrap(), &plain, 0.25, &format!("{bytes} bytes"));
+    }
+}
+
+#[test]
+fn fine_detail_in_a_large_scene_survives_a_deep_zoom() {
+    let far_apart = r#""tiny": (kind: "transform", values: {"scale": 0.01}, wires: {"shape": "blobs"}),
+        "slab": (kind: "box", values: {"size": (6, 1, 6), "center": (0, -0.511, 0)}),
+        "out": (kind: "union", wires: {"shapes": ["slab", "tiny"]})"#;
+    let mut scene = blobs(60, far_apart);
+    (scene.camera.eye, scene.camera.target) = (Some(Vec3::new(0.02, 0.02, 0.04)), Some(Vec3::ZERO));
+    scene.light.shadow_start = Some(1e-4);
+    let [pruned, plain] = [Way::Pruned, Way::Plain].map(|way| still(&shot(&scene, [128, 96], way)));
+    assert_alike(&pruned, &plain, 0.25, "deep zoom");
+}
+
+#[test]
+fn a_model_of_any_size_draws_like_a_unit_one() {
+    let cube = |size: f32| {
+        let text = format!(r#"Scene(version: 1, output: "b", nodes: {{"b": (kind: "box", values: {{"size": {size}}})}})"#);
+        still(&shot(&Scene::from_ron(&text).unwrap(), [96, 64], Way::Automatic))
+    };
+    let unit = cube(1.0);
+    assert!(unit[(48, 20)][0] > 150, "the top is lit");
+    [0.001, 400.0].into_iter().for_each(|size| assert_alike(&cube(size), &unit, 0.05, &format!("cube of {size}")));
+}
+
+#[test]
+fn a_squashed_twist_has_no_holes() {
+    let scene = Scene::from_ron(
+        r#"Scene(version: 1, output: "t", render: (look: Classic, aa: 1, background: (0, 0, 1)), nodes: {"b": (kind: "box"),
+        "s": (kind: "transform", values: {"scale": (2, 2, 0.1)}, wires: {"shape": "b"}),
+        "t": (kind: "twist", values: {"degrees_per_unit": 270}, wires: {"shape": "s"})})"#,
+    );
+    let mut shot = shot(&scene.unwrap(), [64, 64], Way::Plain);
+    let (program, view) = (shot.program.clone(), shot.setup.view);
+    let (frame, tape) = (program.at(TIME).unwrap(), Tape::new(&program));
+    let mut evaluator = Evaluator::<64>::new(&program, &frame, &tape).unwrap();
+    let mut covers = |index: u32| {
+        let [x, y] = [index % 64, 63 - index / 64].map(|place| ((place as f32 + 0.5) / 32.0 - 1.0) * view.half_height());
+        let direction = (view.axes() * Vec3::new(x, y, 1.0)).normalize();
+        let along: Vec<_> = (-200..200).map(|step| view.eye + direction * (view.eye.length() + step as f32 / 100.0)).collect();
+        evaluator.probe(&along).iter().filter(|(distance, _)| *distance < 0.0).count() > 2
+    };
+    let covered: Vec<_> = (0..64 * 64).filter(|&index| covers(index)).collect();
+    assert!(covered.len() > 500);
+    for way in [Way::Plain, Way::Written, Way::Pruned] {
+        shot.way = way;
+        let picture = still(&shot);
+        assert_eq!(covered.iter().filter(|&index| picture[(index % 64, index / 64)][0] == 0).count(), 0, "{way:?}");
+    }
+}
+
+#[test]
+fn a_picture_drawn_in_windows_has_no_seams() {
+    let mut scene = blobs(6, ON_A_FLOOR);
+    scene.camera = pomelo_scene::Camera { eye: Some(Vec3::new(0.0, 0.0, 900.0)), fov: 0.002, ..scene.camera };
+    let [fast, plain] = [Way::Written, Way::Plain].map(|way| still(&shot(&scene, [4100, 8], way)));
+    assert_alike(&fast, &plain, 0.25, "windows");
+}
