@@ -78,12 +78,10 @@ impl Renderer {
 
     fn run(&mut self, passes: &[Pass]) -> Result<(), RenderError> {
         self.pace.plan(passes.iter().copied());
-        loop {
+        while !self.pace.is_done() {
             self.pace.step(&mut self.tracer, SUBMISSION)?;
-            if self.pace.is_done() {
-                return Ok(());
-            }
         }
+        self.tracer.gpu.wait()
     }
 
     /// Quick passes are timed four at a time, as a viewport would queue them, so that the wait is not what is timed.

@@ -94,22 +94,28 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
+    /// The bytes that `copy` puts in a buffer.
+    pub(crate) fn read_buffer(&self, bytes: usize, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Vec<u8>, RenderError> {
+        let buffer = self.buffer("read back", bytes, BufferUsages::MAP_READ);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        copy(&mut encoder, &buffer);
+        self.queue.submit([encoder.finish()]);
+        let (sender, mapped) = std::sync::mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        self.wait()?;
+        // Another thread's wait may be the one that finishes the mapping.
+        mapped.recv().map_err(RenderError::device)?.map_err(RenderError::device)?;
+        Ok(buffer.get_mapped_range(..).map_err(RenderError::device)?.to_vec())
+    }
+
     /// The pixels of an 8-bit RGBA texture.
     pub fn read(&self, texture: &wgpu::Texture) -> Result<image::RgbaImage, RenderError> {
         let (width, height) = (texture.width(), texture.height());
         let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.buffer("read back", (row * height) as usize, BufferUsages::MAP_READ);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
-        self.queue.submit([encoder.finish()]);
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        self.wait()?;
-        let bytes = buffer.get_mapped_range(..).map_err(RenderError::device)?;
+        let bytes = self.read_buffer((row * height) as usize, |encoder, buffer| {
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, texture.size());
+        })?;
         let pixels = bytes.chunks(row as usize).map(|row| &row[..4 * width as usize]).collect::<Vec<_>>().concat();
         Ok(image::RgbaImage::from_raw(width, height, pixels).expect("the rows are whole"))
     }

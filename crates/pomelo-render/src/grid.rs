@@ -7,8 +7,8 @@ use glam::{UVec3, Vec3};
 use pomelo_nodes::Aabb;
 use wgpu::BufferUsages;
 
-use crate::Gpu;
 use crate::layouts::{FAR_FIELD_FORMAT, Jobs, Layouts, bind};
+use crate::{Gpu, RenderError};
 
 /// The levels that cover the whole grid, each four times finer than the last. Those below are sparse.
 const FULL_LEVELS: u32 = 3;
@@ -74,7 +74,6 @@ pub struct Grid {
     top_cells: u32,
     spare_words: u32,
     levels: Vec<Level>,
-    whole_length: u32,
 }
 
 /// The size of the smallest cubes of which `most` cover `size`, and how many that takes along each axis.
@@ -98,7 +97,7 @@ impl Grid {
             gpu: gpu.clone(),
             lookup: gpu.buffer("grid", size_of::<Lookup>(), BufferUsages::UNIFORM),
             lists: storage("lists", 1),
-            counters: storage("counters", 8),
+            counters: gpu.buffer("counters", 32, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
             scratch: storage("scratch", SCRATCH_WORDS),
             pending: storage("pending cells", 2 * 4 * PENDING_CELLS),
             far_field: gpu.texture("far field", UVec3::splat(2), FAR_FIELD_FORMAT),
@@ -110,7 +109,6 @@ impl Grid {
             top_cells: if gpu.is_software() { 64 } else { 512 },
             spare_words,
             levels: Vec::new(),
-            whole_length: 0,
         }
     }
 
@@ -123,7 +121,6 @@ impl Grid {
 
     /// Lays the grid out afresh. It is whole again once every level has been split.
     pub fn reset(&mut self, contents: &Contents) {
-        self.whole_length = contents.lists[0];
         let mut used = contents.lists.len() as u32;
         let mut lookup = Lookup { margin: -1.0, outside_slope: contents.slope, cell_size: 1.0, ..Lookup::zeroed() };
         self.levels.clear();
@@ -143,7 +140,7 @@ impl Grid {
                     parents: self.levels.last().map_or(0, |above| above.cells),
                     whole_slope: contents.slope,
                     texel,
-                    group_count: if depth < FULL_LEVELS { bricks } else { PENDING_CELLS },
+                    group_count: if depth < FULL_LEVELS { bricks } else { 0 },
                     ..Level::zeroed()
                 });
                 used += if depth < FULL_LEVELS { 64 * bricks } else { 0 };
@@ -155,7 +152,7 @@ impl Grid {
                 bricks: size / 4,
                 cells,
                 size: size.as_vec3(),
-                outside: self.whole_length + 1,
+                outside: contents.lists[0] + 1,
                 outside_slope: contents.outside_slope,
                 margin: (margin - texel / 2.0).max(margin / 4.0),
                 ..lookup
@@ -176,10 +173,27 @@ impl Grid {
         queue.write_buffer(&self.lookup, 0, bytemuck::bytes_of(&lookup));
     }
 
-    /// How many workgroups each level takes. A short list never needs the sparse ones.
-    pub fn group_counts(&self) -> impl Iterator<Item = u32> {
-        let wanted = if self.whole_length > 20 { LEVELS } else { FULL_LEVELS };
-        self.levels.iter().take(wanted as usize).map(|level| level.group_count)
+    pub fn level_count(&self) -> usize {
+        self.levels.len()
+    }
+
+    /// How many workgroups a level takes. For a sparse one, that is known once it has been counted.
+    pub fn group_count(&self, depth: usize) -> u32 {
+        self.levels[depth].group_count
+    }
+
+    pub fn is_sparse(depth: usize) -> bool {
+        depth >= FULL_LEVELS as usize
+    }
+
+    /// Finds how many cells the level above a sparse one has left for it.
+    pub fn count_pending(&mut self, depth: usize) -> Result<(), RenderError> {
+        if self.levels[depth - 1].group_count > 0 {
+            let counters = self.gpu.read_buffer(32, |encoder, into| encoder.copy_buffer_to_buffer(&self.counters, 0, into, 0, 32))?;
+            let pending: [u32; 6] = bytemuck::pod_read_unaligned(&counters[8..]);
+            self.levels[depth].group_count = pending[depth - 1].min(PENDING_CELLS);
+        }
+        Ok(())
     }
 
     /// The bind groups for drawing and for pruning.

@@ -85,6 +85,16 @@ impl Pace {
     pub fn step(&mut self, tracer: &mut Tracer, time: Duration) -> Result<(), RenderError> {
         let (mut chunks, mut expected) = (Vec::new(), 0.0);
         while let Some(progress) = self.queue.front_mut() {
+            if progress.done == 0 && Tracer::is_counted_late(progress.pass) {
+                if !chunks.is_empty() {
+                    break;
+                }
+                tracer.count(progress.pass)?;
+                if tracer.group_count(progress.pass) == 0 {
+                    self.queue.pop_front();
+                    continue;
+                }
+            }
             let (total, cost) = (tracer.group_count(progress.pass), self.costs.get(&cost_key(progress.pass)));
             let affordable = cost.map_or(0, |cost| ((time.as_secs_f32() - expected) / cost) as u32);
             let left = total - progress.done;
@@ -109,6 +119,9 @@ impl Pace {
             if count < left || stands_alone {
                 break;
             }
+        }
+        if chunks.is_empty() {
+            return Ok(());
         }
         let start = Instant::now();
         tracer.submit(&chunks);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::UVec2;
 
 use crate::film::{Film, Job, tile_count};
+use crate::grid::Grid;
 use crate::layouts::{Jobs, Layouts};
 use crate::stage::{Stage, Staging};
 use crate::{Gpu, RenderError, Shot, Way, shaders};
@@ -85,7 +86,7 @@ impl Tracer {
             scene: self.stage.bind(&self.layouts),
             grid: grid.map(|grid| grid.bind(&self.layouts, &self.jobs)),
         });
-        let levels = grid.filter(|_| matches!(staging, Staging::Loaded)).map_or(0, |grid| grid.group_counts().count());
+        let levels = grid.filter(|_| matches!(staging, Staging::Loaded)).map_or(0, Grid::level_count);
         Ok(Some((0..levels).map(Pass::Prune).collect()))
     }
 
@@ -94,9 +95,21 @@ impl Tracer {
         [Pass::Fine].into_iter().chain((shot.setup.render.aa > 1 && shot.way != Way::Plain).then_some(Pass::Edges))
     }
 
+    /// Whether a pass's size is unknown until those before it have run.
+    pub fn is_counted_late(pass: Pass) -> bool {
+        matches!(pass, Pass::Prune(depth) if Grid::is_sparse(depth))
+    }
+
+    pub fn count(&mut self, pass: Pass) -> Result<(), RenderError> {
+        match (pass, &mut self.stage.grid) {
+            (Pass::Prune(depth), Some(grid)) => grid.count_pending(depth),
+            _ => Ok(()),
+        }
+    }
+
     pub fn group_count(&self, pass: Pass) -> u32 {
         match pass {
-            Pass::Prune(depth) => self.stage.grid.iter().flat_map(|grid| grid.group_counts()).nth(depth).unwrap_or(0),
+            Pass::Prune(depth) => self.stage.grid.as_ref().map_or(0, |grid| grid.group_count(depth)),
             Pass::Coarse(size) => tile_count(size),
             Pass::Fine | Pass::Edges => tile_count(self.film.size),
         }

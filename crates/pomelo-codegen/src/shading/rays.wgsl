@@ -68,7 +68,7 @@ fn march(ray: Ray, far: f32) -> Hit {
         if abs(room) < tolerance || inside - outside < tolerance || (i == 0 && room < 0.0) {
             return Hit(true, t, grazed);
         }
-        if stretched && room > 0.0 && last.x + last.y < t - room {
+        if stretched && room > 0.3 * last.y && last.x + last.y < t - room {
             t = last.x + last.y;
             stretched = false;
             continue;
@@ -89,18 +89,18 @@ fn march(ray: Ray, far: f32) -> Hit {
             break;
         }
 
-        let safe = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
-        var leap = stride(i, t, end);
-        if room < 2.0 * pixel && falling > 0.0 {
-            leap = max(leap, min(to_surface, 8.0 * pixel));
+        var guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
+        if to_surface < 2.0 * pixel {
+            guess = max(guess, to_surface);
         }
+        var leap = stride(i, t, end);
         if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
             // A ray that enters a plane stays inside it, so no leap can miss one.
             let to_box = select(EMPTY, inside_box.x - t, t < inside_box.x && inside_box.x < inside_box.y);
             leap = max(leap, min(15.0 * (t + room), 1.0001 * to_box));
         }
-        stretched = safe > max(leap, room);
-        t = min(t + max(safe, leap), end);
+        stretched = guess > max(leap, room);
+        t = min(t + max(guess, leap), end);
     }
     return Hit(inside < EMPTY, t, grazed);
 }

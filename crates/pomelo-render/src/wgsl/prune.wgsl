@@ -201,19 +201,17 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     let index = (level.first_group + group.x) * level.group_stride % level.group_count;
     let bricks = (level.size + 3u) / 4u;
     var parent = vec4u(index % bricks.x, index / bricks.x % bricks.y, index / (bricks.x * bricks.y), 0u);
-    var has_parent = true;
     var inherited = cell_word(0u, level.whole_slope);
     if is_sparse {
-        has_parent = index < atomicLoad(&counters.pending[level.depth - 1u]);
         parent = pending[(level.depth - 1u) % 2u * half + index];
     } else {
         parent.w = level.parents + place_in_level(parent.xyz, (bricks + 3u) / 4u);
     }
-    if level.depth > 0u && has_parent {
+    if level.depth > 0u {
         inherited = lists[parent.w];
     }
     let list = inherited & ADDRESS;
-    let length = select(0u, lists[list], has_parent);
+    let length = lists[list];
     let words = (length + 15u) / 16u;
     if lane == 0u && words > SHARED_WORDS {
         scratch_start = atomicLoad(&counters.scratch);
@@ -225,7 +223,7 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     has_marks = words <= SHARED_WORDS || scratch_start + 64u * (words - SHARED_WORDS) <= arrayLength(&scratch);
 
     let cell = 4u * parent.xyz + vec3u(lane & 3u, (lane >> 2u) & 3u, lane >> 4u);
-    let is_cell = has_parent && (is_sparse || all(cell < level.size));
+    let is_cell = is_sparse || all(cell < level.size);
     let radius = 0.88 * level.cell_size;
     var here = Outcome(EMPTY, 1.0, Material());
     var count = length;
@@ -248,7 +246,7 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     }
     workgroupBarrier();
     if lane == 0u {
-        let needed = atomicLoad(&words_needed) + select(0u, 64u, is_sparse && has_parent);
+        let needed = atomicLoad(&words_needed) + select(0u, 64u, is_sparse);
         words_start = 0u;
         if needed > 0u && atomicLoad(&counters.lists) < arrayLength(&lists) {
             let start = atomicAdd(&counters.lists, needed);
