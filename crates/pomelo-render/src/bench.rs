@@ -10,7 +10,7 @@ use pomelo_scene::Scene;
 
 use crate::still::{SUBMISSION, check_size};
 use crate::tracer::{Chunk, Pass, Tracer, Window};
-use crate::{RenderError, Renderer, Shot};
+use crate::{RenderError, Renderer, Shot, Way};
 
 /// Medians, in milliseconds.
 #[derive(Clone, Debug)]
@@ -74,6 +74,34 @@ impl Renderer {
         }
         let gpu_memory_mb = self.tracer.stage.bytes() as f64 / f64::from(1 << 20);
         Ok(Timings { first_picture_ms, frame_ms, full_update_ms, edit_ms, gpu_memory_mb, passes })
+    }
+
+    /// The percentage of pixels that are more than 8/255 off the unpruned picture with every sample traced.
+    /// For a long tape, it is judged from one square in sixteen.
+    pub fn percent_off(&mut self, shot: &Shot) -> Result<f64, RenderError> {
+        const SQUARE: u32 = 64;
+        let (picture, exact) = (self.still(shot)?, Shot { way: Way::Unpruned, ..shot.clone() });
+        let windows = match self.tracer.stage.weight() > 1000 {
+            false => vec![Window { origin: UVec2::ZERO, size: shot.size }],
+            true => (0..shot.size.y.div_ceil(SQUARE))
+                .flat_map(|row| {
+                    (row * 5 % 16..shot.size.x.div_ceil(SQUARE))
+                        .step_by(16)
+                        .map(move |column| UVec2::new(column, row) * SQUARE)
+                })
+                .map(|origin| Window { origin, size: (shot.size - origin).min(UVec2::splat(SQUARE)) })
+                .collect(),
+        };
+        let (mut off, mut all) = (0, 0);
+        for window in windows {
+            self.draw(&exact, window, &mut |_| ControlFlow::Continue(()))?;
+            for (x, y, right) in self.tracer.gpu.read(self.texture().texture())?.enumerate_pixels() {
+                let found = picture[(window.origin.x + x, window.origin.y + y)];
+                off += u32::from(found.0.iter().zip(right.0).any(|(found, right)| found.abs_diff(right) > 8));
+                all += 1;
+            }
+        }
+        Ok(100.0 * f64::from(off) / f64::from(all))
     }
 
     fn run(&mut self, passes: &[Pass]) -> Result<(), RenderError> {

@@ -17,12 +17,16 @@ pub struct Job {
     pub tile_stride: u32,
     pub mode: u32,
     pub rays_per_edge: u32,
+    pub bend: f32,
+    pub padding: u32,
 }
 
 impl Job {
     pub const COARSE: u32 = 0;
     pub const FINE: u32 = 1;
     pub const EDGES: u32 = 2;
+    /// Leaves a pixel off by about half of this at most.
+    pub const BEND: f32 = 0.05;
 }
 
 pub fn tile_count(size: UVec2) -> u32 {

@@ -95,7 +95,11 @@ impl Gpu {
     }
 
     /// The bytes that `copy` puts in a buffer.
-    pub(crate) fn read_buffer(&self, bytes: usize, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Result<Vec<u8>, RenderError> {
+    pub(crate) fn read_buffer(
+        &self,
+        bytes: usize,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>, RenderError> {
         let buffer = self.buffer("read back", bytes, BufferUsages::MAP_READ);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &buffer);
@@ -114,7 +118,11 @@ impl Gpu {
         let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
         let bytes = self.read_buffer((row * height) as usize, |encoder, buffer| {
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, texture.size());
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                texture.size(),
+            );
         })?;
         let pixels = bytes.chunks(row as usize).map(|row| &row[..4 * width as usize]).collect::<Vec<_>>().concat();
         Ok(image::RgbaImage::from_raw(width, height, pixels).expect("the rows are whole"))

@@ -189,7 +189,9 @@ impl Grid {
     /// Finds how many cells the level above a sparse one has left for it.
     pub fn count_pending(&mut self, depth: usize) -> Result<(), RenderError> {
         if self.levels[depth - 1].group_count > 0 {
-            let counters = self.gpu.read_buffer(32, |encoder, into| encoder.copy_buffer_to_buffer(&self.counters, 0, into, 0, 32))?;
+            let counters = self
+                .gpu
+                .read_buffer(32, |encoder, into| encoder.copy_buffer_to_buffer(&self.counters, 0, into, 0, 32))?;
             let pending: [u32; 6] = bytemuck::pod_read_unaligned(&counters[8..]);
             self.levels[depth].group_count = pending[depth - 1].min(PENDING_CELLS);
         }

@@ -18,6 +18,8 @@ pub enum Way {
     Pruned,
     /// The exported shader's code with every sample traced, and nothing to speed it up.
     Plain,
+    /// The interpreter with nothing pruned and every sample traced, to measure the others against.
+    Unpruned,
 }
 
 #[derive(Clone, Debug)]

@@ -181,7 +181,8 @@ impl Stage {
         let is_small =
             structure.primitives <= self.written_limit(&shot.program) && structure.tape.instructions.len() < 600;
         let wants_written = shot.way == Way::Written || shot.way == Way::Automatic && is_small;
-        let is_pruned = style != Style::Contours && !wants_written;
+        let may_prune = style != Style::Contours && shot.way != Way::Unpruned;
+        let is_pruned = may_prune && !wants_written;
         let (method, compiling) = match wants_written.then(|| structure.written()).flatten() {
             _ if shot.way == Way::Plain => {
                 (Method::Plain, self.shaders.plain(pomelo_codegen::wgsl(&shot.program, &shot.setup)?.text))
@@ -190,7 +191,7 @@ impl Stage {
             None => {
                 let dialect = structure.dialect.clone()?;
                 let compiling = self.shaders.machine(style, &dialect);
-                (Method::Machine { dialect, is_pruned: style != Style::Contours }, compiling)
+                (Method::Machine { dialect, is_pruned: may_prune }, compiling)
             }
         };
         if let Some(ready) = if waits { Some(compiling.wait()) } else { compiling.ready() } {

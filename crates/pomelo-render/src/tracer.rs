@@ -146,6 +146,8 @@ impl Tracer {
                 tile_stride: stride,
                 mode,
                 rays_per_edge,
+                bend: if bound.shot.way == Way::Unpruned { -1.0 } else { Job::BEND },
+                padding: 0,
             });
             if pass == Pass::Edges {
                 encoder.clear_buffer(&film.edges, 0, Some(4));

@@ -196,14 +196,16 @@ impl Maker {
         let makes = |kind: &Kind, ty: Type| kind.outputs.first().is_some_and(|output| output.ty == Some(ty));
         let takes_flat = kind.inputs.iter().any(|input| input.ty == InputType::Flat);
         let ty = if takes_flat { Type::Flat } else { Type::Solid };
-        let simplest: Vec<_> = catalogue().iter().filter(|kind| kind.is_primitive() && makes(kind, ty)).take(2).collect();
+        let simplest: Vec<_> =
+            catalogue().iter().filter(|kind| kind.is_primitive() && makes(kind, ty)).take(2).collect();
         for operand in simplest.iter().cycle().take(if kind.is_primitive() { 0 } else { 3 }) {
             self.shape(operand);
         }
         (0..100).find_map(|_| self.shape(kind)).expect("there are operands for it");
         if makes(kind, Type::Flat) {
             self.shapes = self.shapes.split_off(self.shapes.len() - 1);
-            let takes_one_flat = |kind: &&Arc<Kind>| kind.inputs.iter().filter(|input| input.ty == InputType::Flat).count() == 1;
+            let takes_one_flat =
+                |kind: &&Arc<Kind>| kind.inputs.iter().filter(|input| input.ty == InputType::Flat).count() == 1;
             let solidifier = catalogue().iter().filter(|kind| makes(kind, Type::Solid)).find(takes_one_flat);
             self.shape(solidifier.expect("something makes a solid of a 2D shape"));
         }
@@ -223,17 +225,23 @@ impl Maker {
         if let Some(input) = kind.inputs.iter().find(|input| input.ty.takes_wire()) {
             let mut driver = Wire::from_node(self.add(Node::new("position")));
             if !input.ty.accepts(Type::Vector) || input.ty == InputType::Components && self.rng.bool() {
-                driver = Wire { output: Some("y".into()), ..Wire::from_node(self.add(Node::new("split").with_wire("vector", driver))) };
+                driver = Wire {
+                    output: Some("y".into()),
+                    ..Wire::from_node(self.add(Node::new("split").with_wire("vector", driver)))
+                };
             }
             node = node.with_wire(&input.name, driver);
         }
         let name = self.add(node);
         let mut sum = Wire::from_output(&name, &kind, 0);
         for output in 1..kind.outputs.len() {
-            sum = Wire::from_node(self.add(Node::new("add").with_wire("a", sum).with_wire("b", Wire::from_output(&name, &kind, output))));
+            sum = Wire::from_node(
+                self.add(Node::new("add").with_wire("a", sum).with_wire("b", Wire::from_output(&name, &kind, output))),
+            );
         }
         let wave = Wire::from_node(self.add(Node::new("sin").with_wire("x", sum)));
-        let push = Wire::from_node(self.add(Node::new("multiply").with_wire("a", wave).with_value("b", Value::Number(0.1))));
+        let push =
+            Wire::from_node(self.add(Node::new("multiply").with_wire("a", wave).with_value("b", Value::Number(0.1))));
         self.add(Node::new("sphere").with_wire("center", push))
     }
 }

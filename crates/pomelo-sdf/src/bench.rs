@@ -23,6 +23,9 @@ pub struct Bench {
     /// Time the exported shader's code, with no acceleration
     #[arg(long)]
     plain: bool,
+    /// Also count the pixels that differ from the unpruned picture with every sample traced
+    #[arg(long)]
+    compare: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -34,7 +37,9 @@ impl Bench {
         let mut shot = opened.located(Shot::new(opened.program.clone(), self.time.seconds, self.size))?;
         shot.way = if self.plain { Way::Plain } else { Way::Automatic };
         let gpu = Gpu::open()?;
-        let timings = opened.located(Renderer::new(&gpu)?.bench(&shot))?;
+        let mut renderer = Renderer::new(&gpu)?;
+        let timings = opened.located(renderer.bench(&shot))?;
+        let percent_off = opened.located(self.compare.then(|| renderer.percent_off(&shot)).transpose())?;
         let rounded = |value: f64| (value * 1e3).round() / 1e3;
         let passes = timings.passes.iter().map(|(pass, time)| (pass.clone(), rounded(*time).into()));
         let report = json!({
@@ -45,6 +50,7 @@ impl Bench {
             "edit_ms": rounded(timings.edit_ms),
             "first_picture_ms": rounded(timings.first_picture_ms),
             "gpu_memory_mb": rounded(timings.gpu_memory_mb),
+            "percent_off": percent_off.map(rounded),
             "passes_ms": serde_json::Map::from_iter(passes),
         });
         let mut out = std::io::stdout();

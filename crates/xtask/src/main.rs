@@ -1,5 +1,7 @@
 //! `cargo xtask`: the commands that set a machine up and then do one job.
 
+mod bench;
+mod bench_scenes;
 mod packages;
 
 use std::path::Path;
@@ -11,7 +13,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND [ARGUMENTS]
 
   run    Install what the editor needs, then open it
   test   Install what the tests need, then run them
-  lint   Check formatting, and run clippy with warnings denied";
+  lint   Check formatting, and run clippy with warnings denied
+  bench  Time the suite of scenes, and any others that are named, and print the table of docs/performance.md";
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two folders down")
@@ -37,6 +40,7 @@ fn task(name: &str, arguments: &[String]) -> Option<Outcome> {
             .and_then(|()| run(cargo("test --workspace --locked").args(arguments))),
         "lint" => run(&mut cargo("fmt --all --check"))
             .and_then(|()| run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))),
+        "bench" => bench::suite(arguments),
         _ => return None,
     })
 }

@@ -40,13 +40,13 @@ fn box_crossing(origin: vec3f, direction: vec3f, margin: f32) -> vec2f {
 // A ray that has used up its careful steps gets this many more to search the rest of its way.
 const STRIDES = 192;
 
-// The least length of step i: nothing at first, then enough to reach the end in time.
+// The least length of step i: nothing at first, then enough to reach the end with some steps to spare.
 fn stride(i: i32, t: f32, end: f32) -> f32 {
     if i < MAX_STEPS {
         return 0.0;
     }
     let start = max(t, 1e-6 * end);
-    return start * (pow(max(end / start, 1.0), 1.0 / f32(MAX_STEPS + STRIDES - i)) - 1.0);
+    return start * (pow(max(end / start, 1.0), 1.0 / f32(max(MAX_STEPS + STRIDES - 16 - i, 1))) - 1.0);
 }
 
 // Sphere tracing. Steps are stretched as far as the last two samples predict to be safe, and taken back if they
@@ -54,9 +54,10 @@ fn stride(i: i32, t: f32, end: f32) -> f32 {
 fn march(ray: Ray, far: f32) -> Hit {
     let inside_box = box_crossing(ray.origin, ray.direction, 0.0);
     let end = select(inside_box.y, far, ENDLESS);
-    let rounding = 2e-7 * length(ray.origin);
+    let rounding = 4e-7 * length(ray.origin);
     var t = select(inside_box.x, 0.0, ENDLESS);
-    var last = vec2f(t, 0.0);
+    var last_t = t;
+    var last_room = 0.0;
     var outside = t;
     var inside = EMPTY;
     var stretched = false;
@@ -64,36 +65,37 @@ fn march(ray: Ray, far: f32) -> Hit {
     for (var i = 0; i < MAX_STEPS + STRIDES && t <= end; i++) {
         let room = safe_step(ray.origin + t * ray.direction);
         let pixel = ray.width + ray.spread * t;
-        let tolerance = 0.004 * pixel + 2e-7 * t + rounding;
-        if abs(room) < tolerance || inside - outside < tolerance || (i == 0 && room < 0.0) {
-            return Hit(true, t, grazed);
-        }
-        if stretched && room > 0.3 * last.y && last.x + last.y < t - room {
-            t = last.x + last.y;
+        let has_gap = t - last_t > last_room + abs(room);
+        let has_closed_in = t - last_t < 2.0 * pixel && room < 0.3 * last_room;
+        if stretched && has_gap && !has_closed_in {
+            t = last_t + last_room;
             stretched = false;
             continue;
         }
-        let falling = select(1.0, (last.y - room) / (t - last.x), t != last.x);
+
+        let falling = select(1.0, min((last_room - room) / (t - last_t), 1.0), t != last_t);
         let to_surface = room / max(falling, 1e-9);
-        grazed = grazed || (falling < 0.0 && last.y > 0.0 && last.y < 0.7 * pixel);
-        last = vec2f(t, room);
+        let tolerance = 0.03 * pixel + 4e-7 * t + rounding;
+        if abs(to_surface) < tolerance {
+            return Hit(true, t + to_surface, grazed);
+        }
+        grazed = grazed || (falling < 0.0 && last_room > 0.0 && last_room < 0.7 * pixel);
+        last_t = t;
+        last_room = room;
         inside = select(inside, t, room < 0.0);
         outside = select(t, outside, room < 0.0);
+        if inside - outside < tolerance || t + room > end {
+            break;
+        }
         if inside < EMPTY {
             t += to_surface;
             t = select(0.5 * (outside + inside), t, t > outside && t < inside);
             stretched = false;
             continue;
         }
-        if t + room > end {
-            break;
-        }
 
-        var guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
-        if to_surface < 2.0 * pixel {
-            guess = max(guess, to_surface);
-        }
-        var leap = stride(i, t, end);
+        let guess = max(room * clamp(1.85 / (1.0 + falling), 1.0, 3.0), select(0.0, to_surface, to_surface < 2.0 * pixel));
+        var leap = max(stride(i, t, end), 2.0 * tolerance);
         if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
             // A ray that enters a plane stays inside it, so no leap can miss one.
             let to_box = select(EMPTY, inside_box.x - t, t < inside_box.x && inside_box.x < inside_box.y);
@@ -102,7 +104,7 @@ fn march(ray: Ray, far: f32) -> Hit {
         stretched = guess > max(leap, room);
         t = min(t + max(guess, leap), end);
     }
-    return Hit(inside < EMPTY, t, grazed);
+    return Hit(inside < EMPTY, outside, grazed);
 }
 
 // The gradient of the distance, from samples at the four corners of a tetrahedron.

@@ -10,7 +10,10 @@ use crate::{probe, random_point, scene_of};
 fn expect_in(scene: &Scene, expected: &[([f32; 3], f32, u16)]) {
     let points: Vec<_> = expected.iter().map(|case| Vec3::from(case.0)).collect();
     for (found, &(point, distance, material)) in probe(scene, 0.5, &points).into_iter().zip(expected) {
-        assert!((found.0 - distance).abs() < 2e-5 && found.1 == material, "at {point:?}: {found:?}, not ({distance}, {material})");
+        assert!(
+            (found.0 - distance).abs() < 2e-5 && found.1 == material,
+            "at {point:?}: {found:?}, not ({distance}, {material})"
+        );
     }
 }
 
@@ -39,16 +42,22 @@ fn primitives() {
 #[test]
 fn rotation_turns_about_x_then_y_then_z() {
     let marker = r#""m": (kind: "sphere", values: {"center": (1, 2, 3), "radius": 0.1}),"#;
-    let turned = |rotation| format!(r#"{marker} "out": (kind: "transform", values: {{"rotation": {rotation}}}, wires: {{"shape": "m"}})"#);
+    let turned = |rotation| {
+        format!(r#"{marker} "out": (kind: "transform", values: {{"rotation": {rotation}}}, wires: {{"shape": "m"}})"#)
+    };
     expect(&turned("(90, 0, 0)"), &[([1.0, -3.0, 2.0], -0.1, 0)]);
     expect(&turned("(90, 90, 0)"), &[([2.0, -3.0, -1.0], -0.1, 0)]);
     expect(&turned("(90, 90, 90)"), &[([3.0, 2.0, -1.0], -0.1, 0)]);
-    expect(r#""out": (kind: "cylinder", values: {"height": 4, "rotation": (90, 90, 0)})"#, &[([3.0, 0.0, 0.0], 1.0, 0)]);
+    expect(
+        r#""out": (kind: "cylinder", values: {"height": 4, "rotation": (90, 90, 0)})"#,
+        &[([3.0, 0.0, 0.0], 1.0, 0)],
+    );
 }
 
 #[test]
 fn transform_scales_by_its_least_factor_and_twist_is_right_handed() {
-    let moved = r#""out": (kind: "transform", values: {"scale": (4, -2, 3), "translate": (0, 0, 1)}, wires: {"shape": "a"})"#;
+    let moved =
+        r#""out": (kind: "transform", values: {"scale": (4, -2, 3), "translate": (0, 0, 1)}, wires: {"shape": "a"})"#;
     expect(&format!("{BALLS} {moved}"), &[([8.0, 0.0, 1.0], 2.0, 1)]);
     let twisted = r#""m": (kind: "sphere", values: {"center": (2, 1, 0)}),
         "out": (kind: "twist", values: {"degrees_per_unit": 90}, wires: {"shape": "m"})"#;
@@ -62,7 +71,10 @@ fn operators_pass_on_the_right_material() {
     expect(&operator("union", r#""material": 9"#, both), &[([3.0, 0.0, 0.0], 1.0, 9)]);
     expect(&operator("intersect", "", both), &[([-2.0, 0.0, 0.0], 2.0, 2), ([0.5, 0.0, 0.0], -0.5, 1)]);
     expect(&operator("subtract", "", both), &[([0.5, 0.0, 0.0], 0.5, 1)]);
-    expect(&operator("subtract", r#""cut_material": 5"#, both), &[([0.5, 0.0, 0.0], 0.5, 5), ([-2.0, 0.0, 0.0], 1.0, 1)]);
+    expect(
+        &operator("subtract", r#""cut_material": 5"#, both),
+        &[([0.5, 0.0, 0.0], 0.5, 5), ([-2.0, 0.0, 0.0], 1.0, 1)],
+    );
     expect(&operator("smooth_union", r#""k": 2"#, both), &[([3.0, 0.0, 0.0], 0.875, 2), ([0.5, 0.0, 0.0], -1.0, 1)]);
     expect(&operator("smooth_intersect", r#""k": 2"#, both), &[([3.0, 0.0, 0.0], 2.125, 1)]);
     expect(&operator("smooth_subtract", r#""k": 2"#, both), &[([0.5, 0.0, 0.0], 0.625, 1)]);
@@ -86,10 +98,12 @@ fn a_half_built_graph_still_draws() {
 fn repeat_is_the_union_of_all_its_copies() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..60 {
-        let (center, spacing, radius) = (random_point(&mut rng, 4.0), random_point(&mut rng, 1.0) * 0.5 + 1.0, 0.05 + rng.f32());
+        let (center, spacing, radius) =
+            (random_point(&mut rng, 4.0), random_point(&mut rng, 1.0) * 0.5 + 1.0, 0.05 + rng.f32());
         let spacing = if rng.bool() { spacing } else { -spacing };
         let count = Vec3::from_array([(); 3].map(|()| rng.u8(0..5).into()));
-        let [center_text, spacing_text, count_text] = [center, spacing, count].map(|v| format!("({}, {}, {})", v.x, v.y, v.z));
+        let [center_text, spacing_text, count_text] =
+            [center, spacing, count].map(|v| format!("({}, {}, {})", v.x, v.y, v.z));
         let scene = scene_of(&format!(
             r#""s": (kind: "sphere", values: {{"center": {center_text}, "radius": {radius}}}),
             "out": (kind: "repeat", values: {{"spacing": {spacing_text}, "count": {count_text}}}, wires: {{"shape": "s"}})"#
@@ -98,10 +112,15 @@ fn repeat_is_the_union_of_all_its_copies() {
         for (point, (found, _)) in points.iter().zip(probe(&scene, 0.0, &points)) {
             let nearest = |axis: usize| {
                 let copies = if count[axis] == 0.0 { 101 } else { count[axis] as i32 };
-                let places = (0..copies).map(|copy| center[axis] + (copy as f32 - (copies - 1) as f32 / 2.0) * spacing[axis]);
+                let places =
+                    (0..copies).map(|copy| center[axis] + (copy as f32 - (copies - 1) as f32 / 2.0) * spacing[axis]);
                 places.map(|place| (place - point[axis]).abs()).fold(f32::INFINITY, f32::min)
             };
-            assert!((found - (vec3(nearest(0), nearest(1), nearest(2)).length() - radius)).abs() < 1e-4, "{}", scene.to_ron());
+            assert!(
+                (found - (vec3(nearest(0), nearest(1), nearest(2)).length() - radius)).abs() < 1e-4,
+                "{}",
+                scene.to_ron()
+            );
         }
     }
 }
@@ -113,7 +132,9 @@ const CONE: &str = r#""here": (kind: "position"), "parts": (kind: "split", wires
 
 #[test]
 fn position_is_in_the_space_of_the_shape_that_uses_it() {
-    let scene = scene_of(&format!(r#"{CONE} "out": (kind: "transform", values: {{"translate": (0, 10, 0)}}, wires: {{"shape": "cone"}})"#));
+    let scene = scene_of(&format!(
+        r#"{CONE} "out": (kind: "transform", values: {{"translate": (0, 10, 0)}}, wires: {{"shape": "cone"}})"#
+    ));
     expect_in(&scene, &[([3.0, 10.0, 0.0], 2.0, 0), ([3.0, 12.0, 0.0], 1.5, 0)]);
     let extent = Program::lower(&scene).unwrap().at(0.0).unwrap().extent;
     assert_eq!((extent.beyond, extent.bounds.high), (Beyond::Nothing, vec3(1.75, 13.0, 1.75)));
@@ -143,7 +164,12 @@ fn each_group_instance_has_its_own_inputs() {
 
 #[test]
 fn the_default_camera_and_light_scale_with_the_model() {
-    let setup = |size: f32| Program::lower(&scene_of(&format!(r#""out": (kind: "box", values: {{"size": {size}}})"#))).unwrap().setup().unwrap();
+    let setup = |size: f32| {
+        Program::lower(&scene_of(&format!(r#""out": (kind: "box", values: {{"size": {size}}})"#)))
+            .unwrap()
+            .setup()
+            .unwrap()
+    };
     let unit = setup(1.0);
     assert!(unit.view.eye.abs_diff_eq(vec3(1.4214, 1.1371, 2.4163), 1e-3), "{}", unit.view.eye);
     for size in [0.001, 400.0] {

@@ -20,13 +20,16 @@ fn a_chain_of_100_000_nodes_is_evaluated() {
 
 #[test]
 fn nesting_on_either_side_needs_few_registers() {
-    let scene = chain(1000, |name, last| format!(r#""{name}": (kind: "smooth_union", wires: {{"shapes": ["n0", "{last}"]}}),"#));
+    let scene = chain(1000, |name, last| {
+        format!(r#""{name}": (kind: "smooth_union", wires: {{"shapes": ["n0", "{last}"]}}),"#)
+    });
     assert!(Tape::new(&Program::lower(&scene).unwrap()).register_count <= 2);
 }
 
 #[test]
 fn a_node_used_twice_at_one_point_is_computed_once() {
-    let scene = chain(40, |name, last| format!(r#""{name}": (kind: "union", wires: {{"shapes": ["{last}", "{last}"]}}),"#));
+    let scene =
+        chain(40, |name, last| format!(r#""{name}": (kind: "union", wires: {{"shapes": ["{last}", "{last}"]}}),"#));
     assert!(Tape::new(&Program::lower(&scene).unwrap()).instructions.len() < 200);
     assert_eq!(probe(&scene, 0.0, &[Vec3::X * 2.0]), [(1.0, 0)]);
 }
@@ -46,7 +49,9 @@ fn sharing_that_multiplies_is_refused() {
 fn too_many_overlapping_copies_are_refused_on_the_repeat() {
     let repeats = |count, spacing: f32| {
         chain(count, move |name, last| {
-            format!(r#""{name}": (kind: "repeat", values: {{"spacing": {spacing}, "count": 50}}, wires: {{"shape": "{last}"}}),"#)
+            format!(
+                r#""{name}": (kind: "repeat", values: {{"spacing": {spacing}, "count": 50}}, wires: {{"shape": "{last}"}}),"#
+            )
         })
     };
     for scene in [repeats(1, 0.001), repeats(3, 0.5)] {

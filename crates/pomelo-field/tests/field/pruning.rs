@@ -26,12 +26,21 @@ fn a_pruned_list_has_the_same_surface_inside_its_cell() {
             let (middle, mut list) = (random_point(&mut rng, 1.2), tape.whole.clone());
             for half_side in [0.4, 0.1, 0.02] {
                 evaluator.prune(&list, &lanes([middle; LANES]), half_side * 3f32.sqrt(), &mut choices);
-                let choice = |place: usize| [Choice::Both, Choice::First, Choice::Second, Choice::Both][usize::from(choices[place][0])];
+                let choice = |place: usize| {
+                    [Choice::Both, Choice::First, Choice::Second, Choice::Both][usize::from(choices[place][0])]
+                };
                 tape.shorten(&program, &list.clone(), choice, &mut list);
                 let points = lanes(from_fn(|_| middle + random_point(&mut rng, half_side)));
                 let (whole, pruned) = (evaluator.surfaces(&tape.whole, &points), evaluator.surfaces(&list, &points));
-                for lane in (0..LANES).filter(|&lane| whole.0[lane].abs() < 0.05 || whole.0[lane] * pruned.0[lane] < 0.0) {
-                    assert!((whole.0[lane] - pruned.0[lane]).abs() < 1e-5, "seed {seed}: {} against {}", pruned.0[lane], whole.0[lane]);
+                for lane in
+                    (0..LANES).filter(|&lane| whole.0[lane].abs() < 0.05 || whole.0[lane] * pruned.0[lane] < 0.0)
+                {
+                    assert!(
+                        (whole.0[lane] - pruned.0[lane]).abs() < 1e-5,
+                        "seed {seed}: {} against {}",
+                        pruned.0[lane],
+                        whole.0[lane]
+                    );
                     assert_eq!(whole.1[lane].material, pruned.1[lane].material, "seed {seed}");
                 }
             }
@@ -54,8 +63,14 @@ fn the_extent_holds_the_surface_at_any_time() {
             let [whole, beyond] = [&tape.whole, &outside].map(|list| evaluator.distances(list, &lanes(points)));
             for (lane, point) in points.into_iter().enumerate() {
                 let is_inside = whole[lane] < -1e-4;
-                assert!(!is_inside || frame.extent.bounds.contains(point) && always.bounds.contains(point), "seed {seed} at {point}");
-                if frame.extent.beyond != Beyond::Nothing && !frame.extent.detail.contains(point) && whole[lane].abs() > 1e-4 {
+                assert!(
+                    !is_inside || frame.extent.bounds.contains(point) && always.bounds.contains(point),
+                    "seed {seed} at {point}"
+                );
+                if frame.extent.beyond != Beyond::Nothing
+                    && !frame.extent.detail.contains(point)
+                    && whole[lane].abs() > 1e-4
+                {
                     assert_eq!(is_inside, beyond[lane] < 0.0, "seed {seed} at {point}");
                 }
             }

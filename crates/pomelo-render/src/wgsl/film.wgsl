@@ -7,6 +7,8 @@ struct Job {
     tile_stride: u32,
     mode: u32,
     rays_per_edge: u32,
+    // A pixel is on an edge where the picture bends by more than this. An even gradient averages to its middle.
+    bend: f32,
 }
 
 const MODE_COARSE = 0u;

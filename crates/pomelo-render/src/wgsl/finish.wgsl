@@ -1,8 +1,5 @@
 @group(0) @binding(0) var<storage, read_write> launch: array<atomic<u32>, 3>;
 
-// A pixel is on an edge where the picture bends by more than this. An even gradient averages to its middle.
-const BEND = 0.05;
-
 var<workgroup> found: atomic<u32>;
 var<workgroup> first_found: u32;
 
@@ -15,7 +12,7 @@ fn is_on_edge(pixel: vec2i) -> bool {
     let twice = 2.0 * sample_at(pixel);
     let across = abs(sample_at(pixel + vec2i(1, 0)) + sample_at(pixel - vec2i(1, 0)) - twice);
     let down = abs(sample_at(pixel + vec2i(0, 1)) + sample_at(pixel - vec2i(0, 1)) - twice);
-    return any(max(across, down) > vec3f(BEND)) || (samples[u32(pixel.y) * job.size.x + u32(pixel.x)] & GRAZED) != 0u;
+    return any(max(across, down) > vec3f(job.bend)) || (samples[u32(pixel.y) * job.size.x + u32(pixel.x)] & GRAZED) != 0u;
 }
 
 // Lists the pixels that need all their samples, a tile's together, and sizes the dispatch that will trace them.

@@ -16,7 +16,10 @@ fn assert_map_matches_cpu(scene: &Scene, what: &str) {
     let (frame, tape) = (shot.program.at(TIME).unwrap(), Tape::new(&shot.program));
     let cpu = Evaluator::<16>::new(&shot.program, &frame, &tape).unwrap().probe(&points);
     for ((point, [distance, id]), (expected, surface)) in points.iter().zip(host::map(&shot, &points)).zip(cpu) {
-        assert!((distance - expected).abs() <= 2e-4 * expected.abs().max(1.0), "{what} at {point}: {distance} against {expected}");
+        assert!(
+            (distance - expected).abs() <= 2e-4 * expected.abs().max(1.0),
+            "{what} at {point}: {distance} against {expected}"
+        );
         assert_eq!(id, f32::from(surface.material), "{what} at {point}");
     }
 }
@@ -49,7 +52,12 @@ fn side_by_side(scenes: &[Scene]) -> Scene {
                 ("shown", Node { group: Some(name("group").into()), ..Node::new("group") }),
                 ("box", Node::new("box").with_value("size", Value::Number(2.0))),
                 ("cut", cut.into_iter().fold(Node::new("intersect"), |node, wire| node.with_wire("shapes", wire))),
-                ("placed", Node::new("transform").with_value("translate", place).with_wire("shape", Wire::from_node(name("cut")))),
+                (
+                    "placed",
+                    Node::new("transform")
+                        .with_value("translate", place)
+                        .with_wire("shape", Wire::from_node(name("cut"))),
+                ),
             ]
             .map(|(part, node)| (Arc::<str>::from(name(part)), Arc::new(node))),
         );
@@ -61,7 +69,8 @@ fn side_by_side(scenes: &[Scene]) -> Scene {
 
 #[test]
 fn every_kind_draws_the_same_in_every_way() {
-    let kinds: Vec<_> = catalogue().iter().filter_map(|kind| Some((kind.name.as_str(), random::showing(kind, 2)?))).collect();
+    let kinds: Vec<_> =
+        catalogue().iter().filter_map(|kind| Some((kind.name.as_str(), random::showing(kind, 2)?))).collect();
     for batch in kinds.chunks(6) {
         let (names, scenes): (Vec<_>, Vec<_>) = batch.iter().cloned().unzip();
         let mut scene = side_by_side(&scenes);

@@ -21,7 +21,11 @@ fn seen_along(direction: DVec3) -> DVec3 {
         t += fruit(DVec3::Z + t * direction);
     }
     let (p, normal, color) = match DVec3::Z + t * direction {
-        p if t < 10.0 => (p, DVec3::from(DVec3::AXES.map(|axis| fruit(p + axis * 1e-6) - fruit(p))).normalize(), dvec3(0.875, 0.286, 0.333)),
+        p if t < 10.0 => (
+            p,
+            DVec3::from(DVec3::AXES.map(|axis| fruit(p + axis * 1e-6) - fruit(p))).normalize(),
+            dvec3(0.875, 0.286, 0.333),
+        ),
         _ if direction.y < 0.0 => (DVec3::Z - direction * 2.0 / direction.y, DVec3::Y, DVec3::ONE),
         _ => return DVec3::ZERO,
     };
@@ -39,9 +43,13 @@ fn the_last_lesson_is_the_converged_picture_in_every_way() {
     let [width, height] = SIZE.map(f64::from);
     let converged = RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| {
         let samples = [(0.25, 0.25), (0.75, 0.25), (0.25, 0.75), (0.75, 0.75)].map(|(right, down)| {
-            seen_along(dvec3(2.0 * (f64::from(x) + right) - width, height - 2.0 * (f64::from(y) + down), -height).normalize())
+            seen_along(
+                dvec3(2.0 * (f64::from(x) + right) - width, height - 2.0 * (f64::from(y) + down), -height).normalize(),
+            )
         });
-        Rgba((samples.iter().sum::<DVec3>() / 4.0).extend(1.0).to_array().map(|channel| (255.0 * channel).round() as u8))
+        Rgba(
+            (samples.iter().sum::<DVec3>() / 4.0).extend(1.0).to_array().map(|channel| (255.0 * channel).round() as u8),
+        )
     });
     let scene = Scene::from_ron(include_str!("../../../../examples/lesson-5-anti-aliasing.ron")).unwrap();
     for way in [Way::Plain, Way::Written, Way::Pruned] {

@@ -9,7 +9,11 @@ use wgpu::util::DeviceExt;
 use crate::GPU;
 
 fn buffer(numbers: &[f32], usage: BufferUsages) -> wgpu::Buffer {
-    GPU.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(numbers), usage })
+    GPU.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: None,
+        contents: bytemuck::cast_slice(numbers),
+        usage,
+    })
 }
 
 fn bind(layout: &wgpu::BindGroupLayout, buffer: &wgpu::Buffer) -> wgpu::BindGroup {
@@ -24,7 +28,10 @@ fn exported(shot: &Shot, more: &str) -> (wgpu::ShaderModule, wgpu::Buffer) {
     numbers.extend(shot.program.scene.parameters.values().map(|parameter| parameter.value));
     numbers.resize(numbers.len().next_multiple_of(4), 0.0);
     let source = wgpu::ShaderSource::Wgsl(text.into());
-    (GPU.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }), buffer(&numbers, BufferUsages::UNIFORM))
+    (
+        GPU.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        buffer(&numbers, BufferUsages::UNIFORM),
+    )
 }
 
 /// Draws with `vs_main` and `fs_main`.
@@ -33,7 +40,12 @@ pub fn draw(shot: &Shot) -> RgbaImage {
     let pipeline = GPU.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,
-        vertex: wgpu::VertexState { module: &module, entry_point: Some("vs_main"), compilation_options: Default::default(), buffers: &[] },
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: Some("vs_main"),
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
         fragment: Some(wgpu::FragmentState {
             module: &module,
             entry_point: Some("fs_main"),
@@ -57,9 +69,15 @@ pub fn draw(shot: &Shot) -> RgbaImage {
         view_formats: &[],
     });
     let view = texture.create_view(&Default::default());
-    let target = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops: Default::default() };
+    let target = wgpu::RenderPassColorAttachment {
+        view: &view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
     let mut encoder = GPU.device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
+    let mut pass = encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() });
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(0, &bind(&pipeline.get_bind_group_layout(0), &uniform), &[]);
     pass.draw(0..3, 0..1);

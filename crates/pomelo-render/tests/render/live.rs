@@ -36,7 +36,9 @@ fn values_time_and_settings_never_compile_a_shader() {
         let mut last = settle(&mut renderer, &shot(&scene, [64, 48], way));
         let compiled = renderer.compile_count();
         let set = |node: &'static str, input: &'static str, value: f32| {
-            move |scene: &mut Scene| edit(scene, node, |node| _ = node.values.insert(input.into(), Value::Number(value)))
+            move |scene: &mut Scene| {
+                edit(scene, node, |node| _ = node.values.insert(input.into(), Value::Number(value)))
+            }
         };
         let changes: [&dyn Fn(&mut Scene); 5] = [
             &set("fruit", "k", 0.0),
@@ -48,7 +50,10 @@ fn values_time_and_settings_never_compile_a_shader() {
         for (index, change) in changes.into_iter().enumerate() {
             change(&mut scene);
             let picture = settle(&mut renderer, &shot(&scene, [64, 48], way));
-            assert!(percent_off(&picture, &std::mem::replace(&mut last, picture.clone())) > 0.0, "change {index} shows");
+            assert!(
+                percent_off(&picture, &std::mem::replace(&mut last, picture.clone())) > 0.0,
+                "change {index} shows"
+            );
         }
         assert!(percent_off(&settle(&mut renderer, &Shot { time: 3.0, ..shot(&scene, [64, 48], way) }), &last) > 0.0);
         assert_eq!(renderer.compile_count(), compiled);
@@ -62,9 +67,13 @@ fn after_random_edits_the_picture_is_that_of_a_fresh_start() {
     for round in 0..3 {
         for _ in 0..10 {
             match rng.u8(..3) {
-                0 => edit(&mut scene, "blobs", |node| _ = node.wires.get_mut("shapes").unwrap().remove(rng.usize(..10))),
+                0 => {
+                    edit(&mut scene, "blobs", |node| _ = node.wires.get_mut("shapes").unwrap().remove(rng.usize(..10)))
+                }
                 1 => edit(&mut scene, "blobs", |node| rng.shuffle(node.wires.get_mut("shapes").unwrap())),
-                _ => edit(&mut scene, &format!("s{}", rng.u8(..30)), |node| _ = node.values.insert("radius".into(), Value::Number(0.4))),
+                _ => edit(&mut scene, &format!("s{}", rng.u8(..30)), |node| {
+                    _ = node.values.insert("radius".into(), Value::Number(0.4))
+                }),
             }
             // Each edit interrupts the last one's picture somewhere.
             let interrupted = shot(&scene, [rng.u32(100..200), 96], Way::Pruned);
