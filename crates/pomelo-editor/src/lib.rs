@@ -1,1 +1,31 @@
-//! The Pomelo window: canvas, viewport and inspector.
+//! The window.
+//!
+//! There is one [`Session`]: the scene with its history, and what follows from it. Each frame, every panel reads the
+//! session and leaves `Requests`, which the [`Editor`] carries out once all have drawn. Whatever a menu, a shortcut or
+//! the palette can do is one entry in `commands`.
+
+mod background;
+mod canvas;
+mod commands;
+mod diagram;
+mod dialogs;
+mod editor;
+mod files;
+mod fonts;
+mod inspector;
+mod launch;
+mod outliner;
+mod pacing;
+mod preferences;
+mod requests;
+mod selection;
+mod session;
+mod shader_panel;
+mod shell;
+mod theme;
+mod viewport;
+mod widgets;
+
+pub use editor::{Editor, Host};
+pub use launch::{LaunchError, run};
+pub use session::Session;

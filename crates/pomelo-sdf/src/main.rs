@@ -17,7 +17,7 @@ use clap::Parser;
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command {
-        None => anyhow::bail!("the editor is not part of this build"),
+        None => Ok(pomelo_editor::run(arguments.scene)?),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Probe(probe)) => probe.run(),
         Some(Command::Render(render)) => render.run(),

@@ -18,6 +18,8 @@ pub const TO_RUN: &[&str] = &[
     "libxkbcommon-x11-0",
     // File dialogs, on a desktop that has no portal.
     "zenity",
+    // Names in Chinese or Japanese.
+    "fonts-droid-fallback",
 ];
 
 pub const TO_TEST: &[&str] = &[];

@@ -1,0 +1,36 @@
+//! Work that must not hold up a frame.
+
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+/// At most one job, on a thread of its own.
+pub struct Background<T>(Option<Receiver<T>>);
+
+impl<T> Default for Background<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Send + 'static> Background<T> {
+    /// Starts a job, whose end wakes the window. The result of any earlier one is dropped.
+    pub fn start(&mut self, context: &egui::Context, job: impl FnOnce() -> T + Send + 'static) {
+        let ((sender, receiver), context) = (channel(), context.clone());
+        self.0 = Some(receiver);
+        std::thread::spawn(move || {
+            _ = sender.send(job());
+            context.request_repaint();
+        });
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn take(&mut self) -> Option<T> {
+        let result = self.0.as_ref()?.try_recv();
+        if !matches!(result, Err(TryRecvError::Empty)) {
+            self.0 = None;
+        }
+        result.ok()
+    }
+}

@@ -1,0 +1,127 @@
+//! The Edit menu.
+
+use egui::{Key, ViewportCommand, vec2};
+use egui_phosphor::regular as icon;
+use pomelo_scene::{Edit, History, Scene, VERSION, layout};
+
+use super::Item::{self, Do, Gap};
+use super::{Command, ctrl, ctrl_shift, has_selection, key, shift};
+use crate::canvas::Renaming;
+use crate::diagram::to_scene;
+use crate::{Editor, widgets};
+
+pub const MENU: &[Item] = &[
+    Do(&UNDO),
+    Do(&REDO),
+    Gap,
+    Do(&CUT),
+    Do(&COPY),
+    Do(&PASTE),
+    Do(&DUPLICATE),
+    Do(&DELETE),
+    Do(&DISSOLVE),
+    Gap,
+    Do(&RENAME),
+    Do(&FIND),
+    Do(&SELECT_ALL),
+    Do(&SELECT_INPUTS),
+];
+
+static UNDO: Command =
+    Command::new("Undo", icon::ARROW_U_UP_LEFT, |editor| editor.session.change_history(History::undo))
+        .keys(&[ctrl(Key::Z)])
+        .when(|session| session.history().can_undo());
+
+static REDO: Command =
+    Command::new("Redo", icon::ARROW_U_UP_RIGHT, |editor| editor.session.change_history(History::redo))
+        .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
+        .when(|session| session.history().can_redo());
+
+pub static CUT: Command =
+    Command::new("Cut", icon::SCISSORS, |editor| [&COPY, &DELETE].iter().for_each(|step| step.attempt(editor)))
+        .keys(&[ctrl(Key::X)])
+        .when(has_selection);
+
+pub static COPY: Command = Command::new("Copy", icon::COPY, |editor| {
+    let session = &mut editor.session;
+    let placed = session.trial(Edit::Place(session.diagram.unplaced())).unwrap_or_else(|_| session.scene().clone());
+    let clip = placed.clip(session.group(), session.selection.names());
+    editor.context.copy_text(clip.to_ron());
+    session.say(format!("Copied {}", widgets::count(clip.nodes.len(), "node")));
+})
+.keys(&[ctrl(Key::C)])
+.when(has_selection);
+
+static PASTE: Command =
+    Command::new("Paste", icon::CLIPBOARD, |editor| editor.context.send_viewport_cmd(ViewportCommand::RequestPaste))
+        .keys(&[ctrl(Key::V)]);
+
+/// Takes a whole scene, or some lines of its nodes.
+pub fn paste(editor: &mut Editor, text: &str) {
+    let is_bare = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !(line.is_empty() || line.starts_with("//")))
+        .is_some_and(|line| line.starts_with('"'));
+    let whole = if is_bare { format!("Scene(version: {VERSION}, nodes: {{{text}\n}})") } else { text.into() };
+    match Scene::from_ron(&whole) {
+        Ok(clip) => {
+            let corner = clip.nodes.values().filter_map(|node| node.at).reduce(glam::Vec2::min).unwrap_or_default();
+            let spot = editor.session.diagram.free_place(editor.canvas.spot(&editor.context));
+            editor.session.edit(Edit::Paste(Box::new(clip), spot - corner));
+        }
+        Err(problems) => editor.session.warn(format!("That is not a scene's nodes: {}", problems[0])),
+    }
+}
+
+pub static DUPLICATE: Command = Command::new("Duplicate", icon::COPY_SIMPLE, |editor| {
+    let (diagram, names) = (&editor.session.diagram, editor.session.selection.names());
+    let Some(area) = diagram.around(names) else { return };
+    let below = to_scene(area.left_bottom() + vec2(0.0, layout::GAP.y));
+    let offset = layout::free_place(below, to_scene(area.size().to_pos2()), diagram.boxes()) - to_scene(area.min);
+    editor.session.edit(Edit::Duplicate(names.to_vec(), offset));
+})
+.keys(&[ctrl(Key::D), shift(Key::D)])
+.when(has_selection);
+
+pub static DELETE: Command = Command::new("Delete", icon::TRASH, |editor| {
+    editor.session.edit(Edit::Remove(editor.session.selection.names().to_vec()));
+})
+.keys(&[key(Key::Delete), key(Key::Backspace), key(Key::X)])
+.when(has_selection);
+
+pub static DISSOLVE: Command = Command::new("Delete and reconnect", icon::LINE_SEGMENT, |editor| {
+    editor.session.edit(Edit::Dissolve(editor.session.selection.names().to_vec()));
+})
+.keys(&[ctrl(Key::Delete), ctrl(Key::Backspace), shift(Key::X)])
+.when(has_selection);
+
+pub static RENAME: Command = Command::new("Rename", icon::PENCIL_SIMPLE, |editor| {
+    editor.session.preferences.show_graph();
+    if let Some(name) = editor.session.selection.last() {
+        editor.canvas.rename(Renaming::Node(name.clone()));
+    }
+})
+.keys(&[key(Key::F2)])
+.when(has_selection);
+
+static FIND: Command = Command::new("Find a node", icon::MAGNIFYING_GLASS, |editor| {
+    (editor.session.preferences.shows_sidebar, editor.outliner.wants_focus) = (true, true);
+})
+.keys(&[ctrl(Key::F)]);
+
+static SELECT_ALL: Command = Command::new("Select all", icon::SELECTION_ALL, |editor| {
+    editor.session.selection.add(editor.session.diagram.analysis.nodes.iter().map(|node| node.name.clone()));
+    editor.canvas.stay(&editor.session);
+})
+.keys(&[ctrl(Key::A)]);
+
+static SELECT_INPUTS: Command = Command::new("Select all that feeds it", icon::SELECTION_PLUS, |editor| {
+    let session = &mut editor.session;
+    let feeding =
+        session.diagram.analysis.nodes.iter().zip(session.diagram.upstream(|name| session.selection.contains(name)));
+    session.selection.add(feeding.filter(|(_, feeds)| *feeds).map(|(node, _)| node.name.clone()));
+    editor.canvas.stay(&editor.session);
+})
+.keys(&[ctrl(Key::L)])
+.when(has_selection);

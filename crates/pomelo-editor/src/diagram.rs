@@ -1,0 +1,199 @@
+//! The open graph as it lies on the canvas: a card for each node and a strand for each wire, in canvas units.
+
+use egui::{Pos2, Rect, Vec2, pos2, vec2};
+use pomelo_scene::{Analysis, Flow, Link, Name, Pin, Resolved, Scene, layout};
+
+pub const WIDTH: f32 = 216.0;
+pub const HEADER: f32 = 26.0;
+pub const ROW: f32 = 21.0;
+const PADDING: f32 = 4.0;
+/// A longer list of operands shares one pin.
+const MOST_LISTED: usize = 8;
+
+/// One line of a card. Each number is an index into the kind's inputs or outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Row {
+    /// Only where there are several. A single output sits in the header.
+    Output(usize),
+    Input(usize),
+    /// One wire of an input that takes many, with its place in the list.
+    Operand(usize, usize),
+    /// The end of such a list, where wires are added.
+    More(usize),
+    /// The inputs `material` and `color`. The number is that of `color`, which has the pin.
+    Surface(usize),
+}
+
+impl Row {
+    pub fn input(self) -> Option<usize> {
+        match self {
+            Self::Output(_) => None,
+            Self::Input(input) | Self::Operand(input, _) | Self::More(input) | Self::Surface(input) => Some(input),
+        }
+    }
+}
+
+/// How many of an input's wires have a row each.
+pub fn listed(node: &Resolved, input: usize) -> usize {
+    Some(node.node.wires_into(&node.kind.inputs[input].name).len()).filter(|&count| count <= MOST_LISTED).unwrap_or(0)
+}
+
+pub fn rows(node: &Resolved) -> impl Iterator<Item = Row> {
+    let (inputs, outputs) = (&node.kind.inputs, node.outputs.len());
+    let has_surface =
+        matches!(&inputs[..], [.., material, color] if material.name == "material" && color.name == "color");
+    let plain = (0..inputs.len() - 2 * usize::from(has_surface)).flat_map(move |input| {
+        let (operands, last) =
+            if inputs[input].many { (listed(node, input), Row::More(input)) } else { (0, Row::Input(input)) };
+        (0..operands).map(move |slot| Row::Operand(input, slot)).chain([last])
+    });
+    let surface = has_surface.then(|| Row::Surface(inputs.len() - 1));
+    (0..if outputs > 1 { outputs } else { 0 }).map(Row::Output).chain(plain).chain(surface)
+}
+
+pub fn size(node: &Resolved) -> glam::Vec2 {
+    let rows = rows(node).count() as f32;
+    glam::vec2(WIDTH, HEADER + rows * ROW + 2.0 * PADDING * rows.min(1.0))
+}
+
+pub fn row_rect(card: Rect, row: usize) -> Rect {
+    Rect::from_min_size(card.min + vec2(0.0, HEADER + PADDING + row as f32 * ROW), vec2(WIDTH, ROW))
+}
+
+pub fn to_egui(point: glam::Vec2) -> Pos2 {
+    pos2(point.x, point.y)
+}
+
+/// As the scene stores it, in whole units.
+pub fn to_scene(point: Pos2) -> glam::Vec2 {
+    glam::vec2(point.x, point.y).round() + 0.0
+}
+
+pub fn frame_rect(frame: &pomelo_scene::Frame) -> Rect {
+    Rect::from_min_size(to_egui(frame.at), Vec2::new(frame.size.x, frame.size.y))
+}
+
+pub fn to_frame(rect: Rect) -> pomelo_scene::Frame {
+    pomelo_scene::Frame { at: to_scene(rect.min), size: to_scene(rect.size().to_pos2()) }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Strand {
+    pub link: Link,
+    pub to: usize,
+    pub ends: [Pos2; 2],
+    pub flow: Flow,
+    /// How many wires its input has.
+    pub bundle: usize,
+}
+
+#[derive(Default)]
+pub struct Diagram {
+    pub analysis: Analysis,
+    /// One for each node.
+    pub cards: Vec<Rect>,
+    pub strands: Vec<Strand>,
+}
+
+impl Diagram {
+    /// With `like`, a diagram of the same nodes, they stand where they do there.
+    pub fn new(scene: &Scene, group: Option<&Name>, like: Option<&Self>) -> Self {
+        let analysis = scene.analyse(group);
+        let sizes: Vec<_> = analysis.nodes.iter().map(size).collect();
+        let corners: Vec<_> = match like {
+            Some(like) => (analysis.nodes.iter().zip(&like.cards))
+                .map(|(node, card)| node.node.at.map_or(card.min, to_egui))
+                .collect(),
+            None => layout::positions(&analysis, &sizes).into_iter().map(to_egui).collect(),
+        };
+        let cards =
+            corners.into_iter().zip(sizes).map(|(at, size)| Rect::from_min_size(at, vec2(size.x, size.y))).collect();
+        let mut diagram = Self { analysis, cards, strands: Vec::new() };
+        for (to, node) in diagram.analysis.nodes.iter().enumerate() {
+            for links in node.links.chunk_by(|a, b| a.input == b.input) {
+                for &link in links {
+                    let ends = [diagram.outlet(link.from, link.output), diagram.inlet(to, link.input, Some(link.slot))];
+                    let flow = diagram.analysis.nodes[link.from].outputs[link.output];
+                    diagram.strands.push(Strand { link, to, ends, flow, bundle: links.len() });
+                }
+            }
+        }
+        diagram
+    }
+
+    pub fn node(&self, index: usize) -> &Resolved {
+        &self.analysis.nodes[index]
+    }
+
+    pub fn card(&self, name: &str) -> Option<Rect> {
+        Some(self.cards[self.analysis.index_of(name)?])
+    }
+
+    pub fn pin(&self, node: usize, input: usize) -> Pin {
+        Pin::new(&self.node(node).name, &self.node(node).kind.inputs[input].name)
+    }
+
+    pub fn outlet(&self, node: usize, output: usize) -> Pos2 {
+        match self.node(node).outputs.len() {
+            1 => self.cards[node].right_top() + vec2(0.0, HEADER / 2.0),
+            _ => row_rect(self.cards[node], output).right_center(),
+        }
+    }
+
+    /// The pin of one wire of an input, or with no `slot`, the pin that a new wire goes to.
+    pub fn inlet(&self, node: usize, input: usize, slot: Option<usize>) -> Pos2 {
+        let is_it = |row| match row {
+            Row::Operand(own, place) => own == input && Some(place) == slot,
+            _ => row.input() == Some(input),
+        };
+        row_rect(self.cards[node], rows(self.node(node)).position(is_it).unwrap_or(0)).left_center()
+    }
+
+    /// The box around some cards.
+    pub fn around<'a>(&self, names: impl IntoIterator<Item = &'a Name>) -> Option<Rect> {
+        names.into_iter().filter_map(|name| self.card(name)).reduce(Rect::union)
+    }
+
+    /// The nodes that have no place of their own, each with the one that it was given.
+    pub fn unplaced(&self) -> Vec<(Name, glam::Vec2)> {
+        let loose = self.analysis.nodes.iter().zip(&self.cards).filter(|(node, _)| node.node.at.is_none());
+        loose.map(|(node, card)| (node.name.clone(), to_scene(card.min))).collect()
+    }
+
+    /// Of some earlier places, those of nodes that are still unplaced, if any of these now stands elsewhere.
+    pub fn displaced(&self, mut earlier: Vec<(Name, glam::Vec2)>) -> Vec<(Name, glam::Vec2)> {
+        earlier.retain(|(name, _)| self.analysis.get(name).is_some_and(|node| node.node.at.is_none()));
+        let has_moved = |(name, at): &(Name, glam::Vec2)| self.card(name).is_some_and(|card| to_scene(card.min) != *at);
+        if earlier.iter().any(has_moved) { earlier } else { Vec::new() }
+    }
+
+    /// The first place at or below `wanted` that has room for a new card.
+    pub fn free_place(&self, wanted: Pos2) -> glam::Vec2 {
+        layout::free_place(to_scene(wanted), glam::vec2(WIDTH, HEADER + 4.0 * ROW), self.boxes())
+    }
+
+    /// The corner and size of each card.
+    pub fn boxes(&self) -> impl Iterator<Item = (glam::Vec2, glam::Vec2)> {
+        self.cards.iter().map(|card| (to_scene(card.min), to_scene(card.size().to_pos2())))
+    }
+
+    /// For each node, whether it is `start` or takes anything from it.
+    pub fn downstream(&self, start: usize) -> Vec<bool> {
+        let mut is_reached = vec![false; self.cards.len()];
+        for &index in &self.analysis.order {
+            is_reached[index] = index == start || self.node(index).links.iter().any(|link| is_reached[link.from]);
+        }
+        is_reached
+    }
+
+    /// For each node, whether it `is_start`, or feeds one that is.
+    pub fn upstream(&self, is_start: impl Fn(&Name) -> bool) -> Vec<bool> {
+        let mut is_reached: Vec<_> = self.analysis.nodes.iter().map(|node| is_start(&node.name)).collect();
+        for &index in self.analysis.order.iter().rev() {
+            if is_reached[index] {
+                self.node(index).links.iter().for_each(|link| is_reached[link.from] = true);
+            }
+        }
+        is_reached
+    }
+}

@@ -1,0 +1,146 @@
+//! The whole editor, and the order of one frame.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use egui::{Context, Pos2, Rect, Ui};
+use pomelo_render::RenderError;
+use pomelo_scene::SceneFile;
+
+use crate::canvas::Canvas;
+use crate::dialogs::Dialogs;
+use crate::files::Files;
+use crate::fonts::Fonts;
+use crate::inspector::Inspector;
+use crate::outliner::Outliner;
+use crate::pacing::Pacing;
+use crate::requests::Requests;
+use crate::shader_panel::ShaderPanel;
+use crate::viewport::Viewport;
+use crate::{Session, commands, theme};
+
+/// What the editor may use of the system around it.
+#[derive(Clone, Debug, Default)]
+pub struct Host {
+    /// Where unsaved work is kept against a crash.
+    pub recovery_folder: Option<PathBuf>,
+    /// Without them, paths are typed.
+    pub has_native_dialogs: bool,
+    /// Set by the editor, which then closes and leaves its work for recovery.
+    pub is_gpu_lost: Arc<AtomicBool>,
+}
+
+pub struct Editor {
+    pub(crate) context: Context,
+    pub(crate) session: Session,
+    pub(crate) canvas: Canvas,
+    pub(crate) viewport: Viewport,
+    pub(crate) inspector: Inspector,
+    pub(crate) outliner: Outliner,
+    pub(crate) shader: ShaderPanel,
+    pub(crate) dialogs: Dialogs,
+    pub(crate) files: Files,
+    pub(crate) fonts: Fonts,
+    pub(crate) logo: egui::TextureHandle,
+    pub(crate) window_title: String,
+    /// Whether a text field had the focus when the last frame ended. Escape takes it before this one starts.
+    pub(crate) was_typing: bool,
+    pacing: Pacing,
+    is_gpu_lost: Arc<AtomicBool>,
+}
+
+impl Editor {
+    pub fn new(creation: &eframe::CreationContext, host: Host, file: Option<SceneFile>) -> Result<Self, RenderError> {
+        let (context, graphics) = (&creation.egui_ctx, creation.wgpu_render_state.clone().ok_or(RenderError::NoGpu)?);
+        theme::install(context);
+        let (is_lost, waker) = (host.is_gpu_lost.clone(), context.clone());
+        graphics.device.set_device_lost_callback(move |_, _| {
+            is_lost.store(true, Ordering::Relaxed);
+            waker.request_repaint();
+        });
+        let preferences = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
+        let mut editor = Self {
+            context: context.clone(),
+            session: Session::new(preferences.unwrap_or_default()),
+            canvas: Canvas::default(),
+            viewport: Viewport::new(graphics)?,
+            inspector: Inspector::default(),
+            outliner: Outliner::default(),
+            shader: ShaderPanel::default(),
+            dialogs: Dialogs::new(host.has_native_dialogs),
+            files: Files::new(context, host.recovery_folder),
+            fonts: Fonts::install(context),
+            logo: crate::shell::logo(context),
+            window_title: String::new(),
+            was_typing: false,
+            pacing: Pacing::default(),
+            is_gpu_lost: host.is_gpu_lost,
+        };
+        match file {
+            Some(file) => editor.show_file(file.scene, &file.path),
+            None => editor.show_example("welcome"),
+        }
+        editor.offer_recovery();
+        Ok(editor)
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Where a node is on the screen.
+    pub fn node_rect(&self, node: &str) -> Option<Rect> {
+        Some(self.canvas.screen_from_canvas() * self.session.diagram.card(node)?)
+    }
+
+    /// Where the pin of a node's input is on the screen. For a list of operands, the pin that adds one.
+    pub fn inlet(&self, node: &str, input: &str) -> Option<Pos2> {
+        let (diagram, node) = (&self.session.diagram, self.session.diagram.analysis.index_of(node)?);
+        Some(self.canvas.screen_from_canvas() * diagram.inlet(node, diagram.node(node).kind.input_index(input)?, None))
+    }
+
+    pub fn outlet(&self, node: &str, output: &str) -> Option<Pos2> {
+        let (diagram, node) = (&self.session.diagram, self.session.diagram.analysis.index_of(node)?);
+        Some(self.canvas.screen_from_canvas() * diagram.outlet(node, diagram.node(node).kind.output_index(output)?))
+    }
+
+    /// Whether the picture and the shader text have yet to catch up with the scene.
+    pub fn is_busy(&self) -> bool {
+        self.viewport.is_busy() || self.shader.is_busy() || self.fonts.is_busy()
+    }
+
+    /// How many shaders the viewport has compiled.
+    pub fn compile_count(&self) -> usize {
+        self.viewport.compile_count()
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if self.is_gpu_lost.load(Ordering::Relaxed) {
+            return self.context.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+        // Shortcuts are read first and run last, so that Save includes the value that was being typed.
+        let shortcuts = commands::take_shortcuts(self);
+        let mut requests = Requests::default();
+        self.show_panels(ui, &mut requests);
+        self.dialogs.show(ui, &self.session, &mut requests);
+        requests.carry_out(self);
+        shortcuts.carry_out(self);
+        if self.was_typing || !self.context.input(|input| input.pointer.any_down()) {
+            self.session.end_step();
+        }
+        self.was_typing = self.context.text_edit_focused();
+        self.tend_files();
+        self.fonts.tend(&self.context);
+    }
+
+    fn raw_input_hook(&mut self, context: &Context, input: &mut egui::RawInput) {
+        self.pacing.admit(context, &mut input.events);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, eframe::APP_KEY, &self.session.preferences);
+    }
+}

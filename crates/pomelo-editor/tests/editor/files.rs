@@ -1,0 +1,159 @@
+//! Work is never lost.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use egui::{Key, ViewportCommand, ViewportEvent};
+use pomelo_editor::Host;
+use pomelo_nodes::Value;
+use pomelo_scene::Scene;
+
+use crate::driver::{CTRL, Driver, Memory, NONE, SHIFT, Start, graph};
+use crate::graph::PAIR;
+
+const OTHER: &str = r#"Scene(version: 1, nodes: {"ring": (kind: "torus")})"#;
+
+fn changed() -> Driver {
+    let mut editor = graph(PAIR);
+    editor.fill("ball: radius", "2");
+    editor
+}
+
+fn is_changed(scene: &Scene) -> bool {
+    scene.nodes.get("ball").is_some_and(|ball| ball.values.get("radius") == Some(&Value::Number(2.0)))
+}
+
+#[test]
+fn unsaved_work_is_asked_about() {
+    let mut editor = changed();
+    editor.press(CTRL, Key::N);
+    editor.click("Cancel");
+    assert!(is_changed(editor.scene()));
+    editor.press(CTRL, Key::N);
+    editor.press(NONE, Key::Enter);
+    assert!(editor.scene().nodes.is_empty() && is_changed(&Scene::load(&editor.path("scene.ron")).unwrap()));
+
+    editor.add("box", editor.spot(0.5, 0.5));
+    editor.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    editor.frames(3);
+    assert!(
+        editor.commands.contains(&ViewportCommand::CancelClose) && !editor.commands.contains(&ViewportCommand::Close)
+    );
+    editor.click("Don't save");
+    assert!(editor.commands.contains(&ViewportCommand::Close));
+}
+
+#[test]
+fn saving_takes_the_number_that_is_being_typed() {
+    let mut editor = graph(PAIR);
+    editor.click("ball: radius");
+    editor.send(egui::Event::Text("2".into()));
+    editor.press(CTRL, Key::S);
+    assert!(is_changed(&Scene::load(&editor.path("scene.ron")).unwrap()) && !editor.session().is_unsaved());
+}
+
+#[test]
+fn a_refused_file_and_a_failed_save_keep_the_scene() {
+    let mut editor = changed();
+    fs::write(editor.path("empty.ron"), "").unwrap();
+    editor.press(CTRL, Key::O);
+    editor.enter_path("empty.ron");
+    assert!(editor.shows("the file is empty"));
+    editor.click("OK");
+
+    editor.press(CTRL | SHIFT, Key::S);
+    editor.enter_path("no such folder/a.ron");
+    assert!(editor.shows("was not saved") && is_changed(editor.scene()) && editor.session().is_unsaved());
+    editor.click("Save elsewhere…");
+    editor.enter_path("empty");
+
+    editor.click("Replace");
+
+    assert!(is_changed(&Scene::load(&editor.path("empty.ron")).unwrap()));
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_file_opens() {
+    let mut editor = graph(PAIR);
+    let path = editor.path("环 1.ron");
+    fs::write(&path, OTHER).unwrap();
+    editor.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    editor.frames(2);
+    assert!(editor.session().title == "环 1.ron" && editor.scene().nodes.contains_key("ring"));
+}
+
+#[test]
+fn a_file_changed_on_disk_reloads_or_asks() {
+    let mut editor = graph(PAIR);
+    fs::write(editor.path("scene.ron"), "Scene(").unwrap();
+    editor.wait_until(|editor| editor.notice().starts_with("Not reloaded"));
+    fs::write(editor.path("scene.ron"), OTHER).unwrap();
+    editor.wait_until(|editor| editor.scene().nodes.contains_key("ring"));
+
+    editor.press(CTRL, Key::Z);
+    fs::write(editor.path("scene.ron"), "Scene(version: 1)").unwrap();
+    editor.wait_until(|editor| editor.shows("has changed on disk"));
+    editor.frames(2);
+    editor.click("Keep my changes");
+    assert!(editor.scene().nodes.contains_key("ball") && editor.session().is_unsaved());
+}
+
+fn protected(host: &Host) -> Driver {
+    Start { host: host.clone(), memory: Memory::graph_only(), scene: Some(PAIR.into()), ..Start::default() }.open()
+}
+
+fn kept(host: &Host) -> Vec<Scene> {
+    let folders = fs::read_dir(host.recovery_folder.as_ref().unwrap()).unwrap();
+    folders.filter_map(|folder| Scene::load(&folder.unwrap().path().join("scene.ron")).ok()).collect()
+}
+
+#[test]
+fn each_window_leaves_its_own_work_for_the_next_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let host = Host { recovery_folder: Some(folder.path().into()), ..Host::default() };
+    let (mut first, mut second) = (protected(&host), protected(&host));
+    first.fill("ball: radius", "2");
+    second.fill("ball: radius", "3");
+    first.wait_until(|_| kept(&host).len() == 2);
+    assert!(!protected(&host).shows("Recover"), "the work of an open window is not offered");
+
+    let origin = first.session().path.clone();
+    drop(first);
+    let mut third = protected(&host);
+    third.click("Recover");
+    assert!(is_changed(third.scene()) && third.session().is_unsaved() && third.session().path == origin);
+    third.press(CTRL | SHIFT, Key::S);
+    third.enter_path("rescued");
+    second.press(CTRL, Key::S);
+    drop((second, third));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0, "saved work leaves nothing behind");
+}
+
+#[test]
+fn a_lost_gpu_closes_the_window_and_keeps_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let host = Host { recovery_folder: Some(folder.path().into()), ..Host::default() };
+    let mut editor = protected(&host);
+    editor.fill("ball: radius", "2");
+    editor.device.destroy();
+    _ = editor.device.poll(wgpu::PollType::wait_indefinitely());
+    editor.frames(1);
+    assert!(host.is_gpu_lost.load(Ordering::Relaxed) && editor.commands.contains(&ViewportCommand::Close));
+    drop(editor);
+    assert!(is_changed(&kept(&host)[0]));
+}
