@@ -113,3 +113,14 @@ fn a_closed_pipe_is_not_an_error() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_editor_says_what_to_do_without_a_display() {
+    let run = Folder::with_scene("Scene(version: 1)").run("scene.ron", "");
+    assert!(
+        run.status == 1 && run.errors.contains("needs a display") && run.errors.contains("pomelo render"),
+        "{}",
+        run.errors
+    );
+}
