@@ -93,6 +93,8 @@ pub struct Diagram {
     /// One for each node.
     pub cards: Vec<Rect>,
     pub strands: Vec<Strand>,
+ /// For each node, whether anything is wired from it, the graph's outputs included.
+ pub is_used: Vec<bool>,
 }
 
 impl Diagram {
@@ -108,7 +110,11 @@ impl Diagram {
         };
         let cards =
             corners.into_iter().zip(sizes).map(|(at, size)| Rect::from_min_size(at, vec2(size.x, size.y))).collect();
-        let mut diagram = Self { analysis, cards, strands: Vec::new() };
+        let mut is_used = vec![false; analysis.nodes.len()];
+        let outputs = group.iter().flat_map(|group| scene.groups[*group].outputs.values()).map(|wire| &wire.node);
+        let ends = outputs.chain(scene.output_in(group)).filter_map(|name| analysis.index_of(name));
+        analysis.nodes.iter().flat_map(|node| &node.links).map(|link| link.from).chain(ends).for_each(|node| is_used[node] = true);
+        let mut diagram = Self { analysis, cards, strands: Vec::new(), is_used };
         for (to, node) in diagram.analysis.nodes.iter().enumerate() {
             for links in node.links.chunk_by(|a, b| a.input == b.input) {
                 for &link in links {
@@ -147,6 +153,15 @@ impl Diagram {
             _ => row.input() == Some(input),
         };
         row_rect(self.cards[node], rows(self.node(node)).position(is_it).unwrap_or(0)).left_center()
+    }
+
+    pub fn gives_shape(&self, node: usize) -> bool {
+        self.node(node).outputs.first().is_some_and(|flow| flow.is_shape())
+    }
+
+    /// Whether a node gives a shape that leads nowhere.
+    pub fn is_loose(&self, node: usize) -> bool {
+        self.gives_shape(node) && !self.is_used[node]
     }
 
     /// The box around some cards.

@@ -169,13 +169,14 @@ impl Sheet<'_> {
                 palette.text.gamma_multiply(0.55),
             );
         }
-        let color = match () {
-            _ if self.session.output() == Some(&node.name) => palette.accent,
-            _ if self.hovered == Hit::Eye(index) => palette.text,
-            _ if self.hovered.node() == Some(index) => palette.weak,
+        let (sign, color) = match () {
+            _ if self.session.output() == Some(&node.name) => (icon::EYE, palette.accent),
+            _ if self.hovered == Hit::Eye(index) => (icon::EYE, palette.text),
+            _ if self.diagram.is_loose(index) => (icon::EYE_SLASH, palette.weak),
+            _ if self.hovered.node() == Some(index) => (icon::EYE, palette.weak),
             _ => return,
         };
-        eye.map(|eye| paint_text(painter, eye, Align::Center, icon::EYE, icons, color));
+        eye.map(|eye| paint_text(painter, eye, Align::Center, sign, icons, color));
     }
 
     fn show_row(&self, mut field: Field, node: &Resolved, row: Row, out: &mut Requests) {

@@ -28,8 +28,7 @@ enum Action {
 }
 
 pub struct Gesture {
-    /// The session's, for which the indices here hold.
-    pub structure: u64,
+    
     action: Action,
     button: PointerButton,
     modifiers: Modifiers,
@@ -75,8 +74,8 @@ impl Gesture {
                 Action::Move { nodes: nodes.collect(), frame: None, onto: None }
             }
         };
-        let (structure, pressed_on) = (sheet.session.structure, sheet.hovered.clone());
-        Some(Self { structure, action, button, modifiers, pressed_on, origin, from, to: from, is_drag: false })
+        
+        Some(Self { action, button, modifiers, pressed_on: sheet.hovered.clone(), origin, from, to: from, is_drag: false })
     }
 
     pub fn is_panning(&self) -> bool {

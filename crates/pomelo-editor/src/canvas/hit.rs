@@ -38,8 +38,7 @@ impl Sheet<'_> {
     /// The eye in the header of a node that gives a shape.
     pub(super) fn eye(&self, node: usize) -> Option<Rect> {
         let corner = self.diagram.cards[node].right_top() - vec2(HEADER + 6.0, 0.0);
-        let is_shape = self.diagram.node(node).outputs.first().is_some_and(|flow| flow.is_shape());
-        (is_shape && self.zoom() >= DETAILED)
+        (self.diagram.gives_shape(node) && self.zoom() >= DETAILED)
             .then(|| self.area(node, Rect::from_min_size(corner, vec2(HEADER - 4.0, HEADER))))
     }
 

@@ -27,14 +27,19 @@ impl Lens {
         Self { center: area.center(), zoom: zoom.clamp(ZOOMS.0, 1.0) }
     }
 
+    /// For a graph that is yet to be built. A low panel starts farther out, to have room for a few nodes.
+    pub fn blank(screen: Vec2) -> Self {
+        Self { zoom: (screen.y / 400.0).clamp(0.75, 1.0), ..Self::default() }
+    }
+
     pub fn screen_from_canvas(&self, screen: Rect) -> TSTransform {
         TSTransform::new((screen.center().to_vec2() - self.center.to_vec2() * self.zoom).round(), self.zoom)
     }
 
-    /// Moves no farther than it must. A card that is well in view already leaves the view alone.
-    pub fn bring_into_view(&mut self, card: Rect, screen: Vec2) {
+    /// Moves no farther than it must, and not at all if the `needed` part of the card is in view.
+    pub fn bring_into_view(&mut self, card: Rect, needed: Rect, screen: Vec2) {
         let view = Rect::from_center_size(self.center, screen / self.zoom);
-        if !view.contains(card.center()) {
+        if !view.contains_rect(needed) {
             let view = view.shrink(MARGIN / self.zoom);
             self.center += (card.max - view.max).max(Vec2::ZERO) + (card.min - view.min).min(Vec2::ZERO);
         }

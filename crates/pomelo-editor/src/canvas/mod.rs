@@ -51,6 +51,10 @@ pub struct Canvas {
     fitted_size: Vec2,
     /// The selected node that was last brought into view.
     followed: Option<Name>,
+    /// The session's, for which the indices in `gesture` hold.
+    structure: u64,
+    /// Whether the pointer has moved since the graph changed. A node that appears under it gets no tooltip.
+    is_pointing: bool,
     gesture: Option<Gesture>,
     /// With whether it has been given the focus.
     renaming: Option<(Renaming, bool)>,
@@ -68,7 +72,7 @@ impl Default for Canvas {
             fitted_for: None,
             fitted_size: Vec2::ZERO,
             followed: None,
-            gesture: None,
+            structure: 0, is_pointing: false, gesture: None,
             renaming: None,
             menu: None,
         }
@@ -138,7 +142,7 @@ impl Canvas {
         let all = || session.diagram.cards.iter().copied().chain(frames).reduce(Rect::union);
         let wanted = session.diagram.around(session.selection.names()).filter(|_| only_selection).or_else(all);
         if self.rect.is_positive() {
-            self.lens = wanted.map_or_else(Lens::default, |wanted| Lens::showing(wanted, self.rect.size()));
+            self.lens = wanted.map_or(Lens::blank(self.rect.size()), |wanted| Lens::showing(wanted, self.rect.size()));
         }
         (self.fitted_for, self.fitted_size) = ((!only_selection).then_some(session.structure), self.rect.size());
     }
@@ -171,13 +175,17 @@ impl Canvas {
         if self.fitted_for == Some(session.structure) && self.fitted_size != self.rect.size() {
             self.fit(session, false);
         }
+        let is_changed = std::mem::replace(&mut self.structure, session.structure) != session.structure;
+        self.is_pointing &= !is_changed;
         if self.followed.as_ref() != session.selection.last() && self.gesture.is_none() {
             self.followed = session.selection.last().cloned();
             if let Some(card) = self.followed.as_ref().and_then(|name| session.diagram.card(name)) {
-                self.lens.bring_into_view(card, self.rect.size());
+                // All of a new node must show. One that was only selected may stay half hidden.
+                let needed = if is_changed { card } else { Rect::from_pos(card.center()) };
+                self.lens.bring_into_view(card, needed, self.rect.size());
             }
         }
-        self.gesture.take_if(|gesture| gesture.structure != session.structure);
+        self.gesture.take_if(|_| is_changed);
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
@@ -189,6 +197,7 @@ impl Canvas {
         self.follow(session);
         let pointer = ui.input(|input| input.pointer.latest_pos());
         let is_over = ui.rect_contains_pointer(self.rect);
+ self.is_pointing |= ui.input(|input| input.pointer.delta() != Vec2::ZERO);
         let is_panning = self.gesture.as_ref().is_some_and(Gesture::is_panning);
         let is_carrying = self.gesture.as_ref().is_some_and(Gesture::is_carrying);
         if self.lens.navigate(ui, self.rect, is_over, is_panning, is_carrying) {
@@ -217,8 +226,7 @@ impl Canvas {
         let bodies = sheet.show_cards(ui, &visible, out);
         if let Some(gesture) = &gesture {
             gesture.paint(ui, &sheet);
-        } else {
-            sheet.show_help(bodies.iter().chain([&background]).find(|response| response.hovered()));
+        } else if self.is_pointing { sheet.show_help(bodies.iter().chain([&background]).find(|response| response.hovered()));
         }
         self.show_renaming(ui, &sheet, out);
 

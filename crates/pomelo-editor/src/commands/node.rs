@@ -2,7 +2,7 @@
 
 use egui::{Key, Rect, vec2};
 use egui_phosphor::regular as icon;
-use pomelo_scene::{Edit, Node, fresh_name, layout};
+use pomelo_scene::{Edit, Name, Node, Pin, Wire, fresh_name, layout};
 
 use super::Item::{self, Do, Gap};
 use super::{Command, ctrl, ctrl_shift, has_selection, key, shift};
@@ -55,44 +55,66 @@ fn is_muted(session: &Session) -> bool {
 }
 
 fn is_shape(session: &Session, name: &str) -> bool {
-    session.diagram.analysis.get(name).and_then(|node| node.outputs.first()).is_some_and(|flow| flow.is_shape())
+    session.diagram.analysis.index_of(name).is_some_and(|node| session.diagram.gives_shape(node))
+}
+
+/// The output, and the selected node if that is the only one and a shape that leads nowhere.
+pub fn output_and_newcomer(session: &Session) -> Option<(&Name, &Name)> {
+    let [name] = session.selection.names() else { return None };
+    session.output().zip(session.diagram.is_loose(session.diagram.analysis.index_of(name)?).then_some(name))
 }
 
 fn can_combine(session: &Session) -> bool {
-    session.selection.names().iter().filter(|name| is_shape(session, name)).nth(1).is_some()
+    let mut shapes = session.selection.names().iter().filter(|name| is_shape(session, name));
+    shapes.nth(1).is_some() || output_and_newcomer(session).is_some()
 }
 
-/// Makes the selected shapes, in the order of their selection, the operands of a new operator.
-fn combine(editor: &mut Editor, kind: &str) {
-    let (session, diagram) = (&editor.session, &editor.session.diagram);
-    // A shape that another selected node is made from is part of that one already.
+/// The selected shapes, but for those that another selected node is made from.
+fn operands(session: &Session) -> Vec<Name> {
+    let diagram = &session.diagram;
     let mut is_part = vec![false; diagram.cards.len()];
     for strand in diagram.strands.iter().filter(|strand| session.selection.contains(&diagram.node(strand.to).name)) {
         is_part[strand.link.from] = true;
     }
-    let is_operand = |name: &&pomelo_scene::Name| {
-        is_shape(session, name) && diagram.analysis.index_of(name).is_some_and(|node| !is_part[node])
-    };
-    let operands: Vec<_> = session.selection.names().iter().filter(is_operand).cloned().collect();
-    let at = diagram.around(&operands).map(|area| diagram.free_place(area.right_top() + vec2(layout::GAP.x, 0.0)));
-    editor.session.edit(Edit::Wrap(operands, kind.replace('_', " ").into(), Node { at, ..Node::new(kind) }));
+    let is_operand = |node: usize| diagram.gives_shape(node) && !is_part[node];
+    session.selection.names().iter().filter(|name| diagram.analysis.index_of(name).is_some_and(is_operand)).cloned().collect()
 }
 
-pub static UNITE: Command = Command::new("Unite selection", icon::UNITE, |editor| combine(editor, "union"))
+/// Makes the selected shapes, in the order of their selection, the operands of an operator. A single one is combined
+/// with the output, and stays selected so that it can be put in its place.
+fn combine(editor: &mut Editor, kind: &str) {
+    let (session, diagram) = (&editor.session, &editor.session.diagram);
+    let wrap = |operands: Vec<Name>| {
+        let at = diagram.around(&operands).map(|area| diagram.free_place(area.right_top() + vec2(layout::GAP.x, 0.0)));
+        Edit::Wrap(operands, kind.replace('_', " ").into(), Node { at, ..Node::new(kind) })
+    };
+    let Some((output, newcomer)) = output_and_newcomer(session) else {
+        return editor.session.edit(wrap(operands(session)));
+    };
+    let edit = match diagram.analysis.get(output).zip(session.active()) {
+        Some((end, new)) if *end.node.kind == *kind => Edit::Connect(Wire::from_output(newcomer, &new.kind, 0), Pin::new(output, "shapes"), None),
+        _ => wrap(vec![output.clone(), newcomer.clone()]),
+    };
+    let newcomer = newcomer.clone();
+    editor.session.edit(edit);
+    editor.session.selection.set([newcomer]);
+}
+
+pub static UNITE: Command = Command::new("Unite", icon::UNITE, |editor| combine(editor, "union"))
     .keys(&[key(Key::U)])
     .when(can_combine);
 
-pub static BLEND: Command = Command::new("Blend selection", icon::DROP, |editor| combine(editor, "smooth_union"))
+pub static BLEND: Command = Command::new("Blend", icon::DROP, |editor| combine(editor, "smooth_union"))
     .keys(&[key(Key::B)])
     .when(can_combine);
 
 pub static SUBTRACT: Command =
-    Command::new("Subtract from first selected", icon::SUBTRACT, |editor| combine(editor, "subtract"))
+    Command::new("Subtract", icon::SUBTRACT, |editor| combine(editor, "subtract"))
         .keys(&[key(Key::Minus)])
         .when(can_combine);
 
 pub static INTERSECT: Command =
-    Command::new("Intersect selection", icon::INTERSECT, |editor| combine(editor, "intersect"))
+    Command::new("Intersect", icon::INTERSECT, |editor| combine(editor, "intersect"))
         .keys(&[key(Key::I)])
         .when(can_combine);
 

@@ -27,6 +27,11 @@ pub fn show(ui: &mut Ui, node: &Resolved, code: &mut CodeEditor, session: &Sessi
     if let Some(problem) = session.problem_on(name) {
         widgets::problem(ui, &problem.message);
     }
+    if commands::node::output_and_newcomer(session).is_some() {
+        ui.label("It is not in the picture yet. Wire it onward, or:");
+        let ways = [&commands::node::UNITE, &commands::node::BLEND, &commands::node::SUBTRACT];
+        ui.horizontal(|ui| ways.map(|command| command.text_button(ui, session, out)));
+    }
     ui.add_space(4.0);
     for input in &node.kind.inputs {
         let pin = Pin::new(name, &input.name);

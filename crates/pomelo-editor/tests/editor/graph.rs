@@ -153,6 +153,19 @@ fn the_output_is_chosen_and_shapes_are_combined_and_muted() {
 }
 
 #[test]
+fn one_key_brings_a_new_shape_into_the_picture() {
+    let mut editor = graph(PAIR);
+    editor.add("torus", editor.spot(0.4, 0.6));
+    assert!(editor.shows("not in the picture"));
+    editor.press(NONE, Key::U);
+    assert_eq!(editor.sources("both", "shapes"), ["ball", "block", "torus"]);
+    editor.add("cylinder", editor.spot(0.7, 0.7));
+    editor.press(NONE, Key::Minus);
+    assert_eq!((editor.sources("subtract", "shapes"), editor.selected()), (vec!["both", "cylinder"], vec!["cylinder"]));
+    assert!(editor.scene().output.as_deref() == Some("subtract") && !editor.shows("not in the picture"));
+}
+
+#[test]
 fn nodes_travel_between_windows_as_text() {
     let (mut first, mut second) = (graph(PAIR), graph(r#"nodes: {"ball": (kind: "torus")}"#));
     first.select(&["ball", "both"]);
@@ -270,7 +283,7 @@ fn number_fields_take_arithmetic_and_refuse_the_rest() {
 #[test]
 fn help_shows_on_hover() {
     let mut editor = graph(PAIR);
-    editor.hover(editor.header("clock"));
+    editor.hover(editor.spot(0.5, 0.5));editor.hover(editor.header("clock"));
     editor.frames(40);
     assert!(editor.shows("Seconds since the start"));
     editor.hover(editor.inlet("ball", "radius") + vec2(30.0, 0.0));
