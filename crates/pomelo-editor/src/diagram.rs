@@ -93,8 +93,8 @@ pub struct Diagram {
     /// One for each node.
     pub cards: Vec<Rect>,
     pub strands: Vec<Strand>,
- /// For each node, whether anything is wired from it, the graph's outputs included.
- pub is_used: Vec<bool>,
+    /// For each node, whether anything is wired from it, the graph's outputs included.
+    pub is_used: Vec<bool>,
 }
 
 impl Diagram {
@@ -113,7 +113,13 @@ impl Diagram {
         let mut is_used = vec![false; analysis.nodes.len()];
         let outputs = group.iter().flat_map(|group| scene.groups[*group].outputs.values()).map(|wire| &wire.node);
         let ends = outputs.chain(scene.output_in(group)).filter_map(|name| analysis.index_of(name));
-        analysis.nodes.iter().flat_map(|node| &node.links).map(|link| link.from).chain(ends).for_each(|node| is_used[node] = true);
+        analysis
+            .nodes
+            .iter()
+            .flat_map(|node| &node.links)
+            .map(|link| link.from)
+            .chain(ends)
+            .for_each(|node| is_used[node] = true);
         let mut diagram = Self { analysis, cards, strands: Vec::new(), is_used };
         for (to, node) in diagram.analysis.nodes.iter().enumerate() {
             for links in node.links.chunk_by(|a, b| a.input == b.input) {

@@ -134,7 +134,10 @@ impl Outliner {
         };
         text(cell(left + 35.0, rect.width() - left - 62.0), &node.name, color);
         if session.output() == Some(&node.name) {
-            text(cell(rect.width() - 26.0, 18.0), icon::EYE, palette.accent); } else if session.diagram.is_loose(self.lines[line].node) { text(cell(rect.width() - 26.0, 18.0), icon::EYE_SLASH, palette.weak); }
+            text(cell(rect.width() - 26.0, 18.0), icon::EYE, palette.accent);
+        } else if session.diagram.is_loose(self.lines[line].node) {
+            text(cell(rect.width() - 26.0, 18.0), icon::EYE_SLASH, palette.weak);
+        }
 
         let is_on_caret =
             has_children && response.interact_pointer_pos().is_some_and(|at| cell(left, 16.0).contains(at));

@@ -28,7 +28,6 @@ enum Action {
 }
 
 pub struct Gesture {
-    
     action: Action,
     button: PointerButton,
     modifiers: Modifiers,
@@ -74,8 +73,17 @@ impl Gesture {
                 Action::Move { nodes: nodes.collect(), frame: None, onto: None }
             }
         };
-        
-        Some(Self { action, button, modifiers, pressed_on: sheet.hovered.clone(), origin, from, to: from, is_drag: false })
+
+        Some(Self {
+            action,
+            button,
+            modifiers,
+            pressed_on: sheet.hovered.clone(),
+            origin,
+            from,
+            to: from,
+            is_drag: false,
+        })
     }
 
     pub fn is_panning(&self) -> bool {

@@ -72,7 +72,9 @@ impl Default for Canvas {
             fitted_for: None,
             fitted_size: Vec2::ZERO,
             followed: None,
-            structure: 0, is_pointing: false, gesture: None,
+            structure: 0,
+            is_pointing: false,
+            gesture: None,
             renaming: None,
             menu: None,
         }
@@ -197,7 +199,7 @@ impl Canvas {
         self.follow(session);
         let pointer = ui.input(|input| input.pointer.latest_pos());
         let is_over = ui.rect_contains_pointer(self.rect);
- self.is_pointing |= ui.input(|input| input.pointer.delta() != Vec2::ZERO);
+        self.is_pointing |= ui.input(|input| input.pointer.delta() != Vec2::ZERO);
         let is_panning = self.gesture.as_ref().is_some_and(Gesture::is_panning);
         let is_carrying = self.gesture.as_ref().is_some_and(Gesture::is_carrying);
         if self.lens.navigate(ui, self.rect, is_over, is_panning, is_carrying) {
@@ -226,7 +228,8 @@ impl Canvas {
         let bodies = sheet.show_cards(ui, &visible, out);
         if let Some(gesture) = &gesture {
             gesture.paint(ui, &sheet);
-        } else if self.is_pointing { sheet.show_help(bodies.iter().chain([&background]).find(|response| response.hovered()));
+        } else if self.is_pointing {
+            sheet.show_help(bodies.iter().chain([&background]).find(|response| response.hovered()));
         }
         self.show_renaming(ui, &sheet, out);
 

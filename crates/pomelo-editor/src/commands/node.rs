@@ -77,7 +77,13 @@ fn operands(session: &Session) -> Vec<Name> {
         is_part[strand.link.from] = true;
     }
     let is_operand = |node: usize| diagram.gives_shape(node) && !is_part[node];
-    session.selection.names().iter().filter(|name| diagram.analysis.index_of(name).is_some_and(is_operand)).cloned().collect()
+    session
+        .selection
+        .names()
+        .iter()
+        .filter(|name| diagram.analysis.index_of(name).is_some_and(is_operand))
+        .cloned()
+        .collect()
 }
 
 /// Makes the selected shapes, in the order of their selection, the operands of an operator. A single one is combined
@@ -92,7 +98,9 @@ fn combine(editor: &mut Editor, kind: &str) {
         return editor.session.edit(wrap(operands(session)));
     };
     let edit = match diagram.analysis.get(output).zip(session.active()) {
-        Some((end, new)) if *end.node.kind == *kind => Edit::Connect(Wire::from_output(newcomer, &new.kind, 0), Pin::new(output, "shapes"), None),
+        Some((end, new)) if *end.node.kind == *kind => {
+            Edit::Connect(Wire::from_output(newcomer, &new.kind, 0), Pin::new(output, "shapes"), None)
+        }
         _ => wrap(vec![output.clone(), newcomer.clone()]),
     };
     let newcomer = newcomer.clone();
@@ -100,23 +108,19 @@ fn combine(editor: &mut Editor, kind: &str) {
     editor.session.selection.set([newcomer]);
 }
 
-pub static UNITE: Command = Command::new("Unite", icon::UNITE, |editor| combine(editor, "union"))
-    .keys(&[key(Key::U)])
+pub static UNITE: Command =
+    Command::new("Unite", icon::UNITE, |editor| combine(editor, "union")).keys(&[key(Key::U)]).when(can_combine);
+
+pub static BLEND: Command =
+    Command::new("Blend", icon::DROP, |editor| combine(editor, "smooth_union")).keys(&[key(Key::B)]).when(can_combine);
+
+pub static SUBTRACT: Command = Command::new("Subtract", icon::SUBTRACT, |editor| combine(editor, "subtract"))
+    .keys(&[key(Key::Minus)])
     .when(can_combine);
 
-pub static BLEND: Command = Command::new("Blend", icon::DROP, |editor| combine(editor, "smooth_union"))
-    .keys(&[key(Key::B)])
+pub static INTERSECT: Command = Command::new("Intersect", icon::INTERSECT, |editor| combine(editor, "intersect"))
+    .keys(&[key(Key::I)])
     .when(can_combine);
-
-pub static SUBTRACT: Command =
-    Command::new("Subtract", icon::SUBTRACT, |editor| combine(editor, "subtract"))
-        .keys(&[key(Key::Minus)])
-        .when(can_combine);
-
-pub static INTERSECT: Command =
-    Command::new("Intersect", icon::INTERSECT, |editor| combine(editor, "intersect"))
-        .keys(&[key(Key::I)])
-        .when(can_combine);
 
 pub static MAKE_GROUP: Command = Command::new("Make group", icon::PACKAGE, |editor| {
     let names = editor.session.selection.names().to_vec();

@@ -283,7 +283,8 @@ fn number_fields_take_arithmetic_and_refuse_the_rest() {
 #[test]
 fn help_shows_on_hover() {
     let mut editor = graph(PAIR);
-    editor.hover(editor.spot(0.5, 0.5));editor.hover(editor.header("clock"));
+    editor.hover(editor.spot(0.5, 0.5));
+    editor.hover(editor.header("clock"));
     editor.frames(40);
     assert!(editor.shows("Seconds since the start"));
     editor.hover(editor.inlet("ball", "radius") + vec2(30.0, 0.0));
