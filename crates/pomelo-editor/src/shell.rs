@@ -17,9 +17,19 @@ pub fn logo(context: &Context) -> egui::TextureHandle {
     context.load_texture("logo", egui::ColorImage::from_rgba_unmultiplied([36, 36], &logo), Default::default())
 }
 
+/// A window that is as tall as its screen would have its bottom pushed off by the title bar.
+fn fit_screen(context: &Context) {
+    const TITLE_BAR: f32 = 60.0;
+    let screen = context.input(|input| input.viewport().monitor_size);
+    if context.cumulative_frame_nr() == 2 && screen.is_some_and(|screen| context.viewport_rect().height() + TITLE_BAR > screen.y) {
+        context.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+    }
+}
+
 impl Editor {
     pub(crate) fn show_panels(&mut self, ui: &mut Ui, out: &mut Requests) {
-        let plain = Frame::new().fill(Palette::of(ui).panel);
+        fit_screen(ui);
+ let plain = Frame::new().fill(Palette::of(ui).panel);
         let bar = plain.inner_margin(Margin::symmetric(10, 0));
         Panel::top("menus").frame(bar).exact_size(34.0).show(ui, |ui| self.show_menu_bar(ui, out));
         Panel::bottom("status").frame(bar).exact_size(25.0).show(ui, |ui| self.show_status(ui, out));
