@@ -36,7 +36,6 @@ pub fn run(scene: Option<PathBuf>) -> Result<(), LaunchError> {
         .with_app_id(APP_ID)
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
         .with_inner_size([1520.0, 940.0])
-        
         .with_min_inner_size([860.0, 540.0]);
     let mut options = eframe::NativeOptions { viewport, ..Default::default() };
     if let eframe::egui_wgpu::WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {

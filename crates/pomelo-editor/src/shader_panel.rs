@@ -52,6 +52,7 @@ pub struct ShaderPanel {
     job: Background<Result<Listing, Problem>>,
     /// The scene and the selected node that were last scrolled to.
     followed: Option<(u64, Option<Name>)>,
+    scrolled: f32,
     is_busy: bool,
 }
 
@@ -66,7 +67,15 @@ impl ShaderPanel {
     }
 
     fn refresh(&mut self, ui: &Ui, session: &Session) {
+        let start = |listing: &Option<Result<Listing, _>>| {
+            listing.as_ref()?.as_ref().ok()?.lines.iter().position(|(_, node)| node.is_some())
+        };
+        let old_start = start(&self.listing);
         self.listing = self.job.take().or(self.listing.take());
+        // Formulas come and go above the scene's own lines, which should stay where they are.
+        if let (Some(old), Some(new)) = (old_start, start(&self.listing)) {
+            self.scrolled = (self.scrolled + (new as f32 - old as f32) * LINE_HEIGHT).max(0.0);
+        }
         let (program, setup) = (session.program.clone(), session.setup());
         let is_current = self.asked.as_ref().is_some_and(|asked| Arc::ptr_eq(&asked.0, &program) && asked.1 == setup);
         if !is_current && !self.job.is_busy() {
@@ -95,7 +104,7 @@ impl ShaderPanel {
             None => return,
         };
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut area = ScrollArea::both().id_salt("listing").auto_shrink(false).min_scrolled_height(0.0);
+
         let now = (session.opened, session.selection.last().cloned());
         if !self.is_busy && self.followed.as_ref() != Some(&now) {
             // A new scene starts at its own code, which follows the formulas.
@@ -104,13 +113,24 @@ impl ShaderPanel {
                 listing.node_of(line, session).is_some_and(|node| now.1.as_ref().map_or(is_new, |name| name == node))
             };
             if let Some(line) = (0..listing.lines.len()).find(is_it).filter(|_| !ui.rect_contains_pointer(room)) {
-                area = area.vertical_scroll_offset(line.saturating_sub(3) as f32 * LINE_HEIGHT);
+                let top = line as f32 * LINE_HEIGHT;
+                if is_new || !(self.scrolled..self.scrolled + room.height() - 2.0 * LINE_HEIGHT).contains(&top) {
+                    self.scrolled = (top - 3.0 * LINE_HEIGHT).max(0.0);
+                }
             }
-            self.followed = Some(now);
+            // An empty scene has no lines yet, so its first node still counts as new.
+            self.followed = Some(now).filter(|_| listing.program.root.is_some());
         }
-        area.show_rows(&mut ui, LINE_HEIGHT, listing.lines.len(), |ui, shown| {
-            shown.for_each(|line| show_line(ui, listing, line, session, out));
-        });
+        let area = ScrollArea::both().id_salt("listing").auto_shrink(false).min_scrolled_height(0.0);
+        let shown = area.vertical_scroll_offset(self.scrolled).show_rows(
+            &mut ui,
+            LINE_HEIGHT,
+            listing.lines.len(),
+            |ui, shown| {
+                shown.for_each(|line| show_line(ui, listing, line, session, out));
+            },
+        );
+        self.scrolled = shown.state.offset.y;
     }
 }
 

@@ -21,7 +21,9 @@ pub fn logo(context: &Context) -> egui::TextureHandle {
 fn fit_screen(context: &Context) {
     const TITLE_BAR: f32 = 60.0;
     let screen = context.input(|input| input.viewport().monitor_size);
-    if context.cumulative_frame_nr() == 2 && screen.is_some_and(|screen| context.viewport_rect().height() + TITLE_BAR > screen.y) {
+    if context.cumulative_frame_nr() == 2
+        && screen.is_some_and(|screen| context.viewport_rect().height() + TITLE_BAR > screen.y)
+    {
         context.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
     }
 }
@@ -29,7 +31,7 @@ fn fit_screen(context: &Context) {
 impl Editor {
     pub(crate) fn show_panels(&mut self, ui: &mut Ui, out: &mut Requests) {
         fit_screen(ui);
- let plain = Frame::new().fill(Palette::of(ui).panel);
+        let plain = Frame::new().fill(Palette::of(ui).panel);
         let bar = plain.inner_margin(Margin::symmetric(10, 0));
         Panel::top("menus").frame(bar).exact_size(34.0).show(ui, |ui| self.show_menu_bar(ui, out));
         Panel::bottom("status").frame(bar).exact_size(25.0).show(ui, |ui| self.show_status(ui, out));

@@ -154,7 +154,7 @@ fn set_sizes(style: &mut egui::Style) {
     (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 4.0), vec2(7.0, 3.0));
     (spacing.interact_size, spacing.tooltip_width) = (vec2(LINE, LINE), 320.0);
     (spacing.menu_margin, spacing.window_margin) = (Margin::same(6), Margin::same(18));
-    (spacing.slider_width, spacing.scroll) = (200.0, ScrollStyle::floating());
+    (spacing.slider_width, spacing.scroll) = (236.0, ScrollStyle::floating());
     style.interaction.selectable_labels = false;
     style.interaction.interact_radius = 2.0;
     style.compact_menu_style = false;

@@ -158,8 +158,9 @@ impl Canvas {
         self.renaming = Some((what, false));
     }
 
-    pub fn is_dragging(&self) -> bool {
-        self.gesture.is_some()
+    /// Whether a drag or a menu is under way, which Escape should end.
+    pub fn is_engaged(&self) -> bool {
+        self.rect.is_positive() && (self.gesture.is_some() || self.menu.is_some())
     }
 
     /// Keeps the view on what matters as the session changes.
@@ -183,7 +184,7 @@ impl Canvas {
             self.followed = session.selection.last().cloned();
             if let Some(card) = self.followed.as_ref().and_then(|name| session.diagram.card(name)) {
                 // All of a new node must show. One that was only selected may stay half hidden.
-                let needed = if is_changed { card } else { Rect::from_pos(card.center()) };
+                let needed = if is_changed { card.expand(HEADER / 2.0) } else { Rect::from_pos(card.center()) };
                 self.lens.bring_into_view(card, needed, self.rect.size());
             }
         }

@@ -146,7 +146,6 @@ fn show_items(ui: &mut Ui, items: &'static [Item], session: &Session, out: &mut 
             Item::Gap => _ = ui.separator(),
             Item::More(title, icon, choices) => {
                 let submenu = ui.menu_button(format!("{icon}   {title}"), |ui| {
-                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                     let choices = choices(session);
                     if choices.is_empty() {
                         ui.weak("None yet");
@@ -196,7 +195,7 @@ pub fn place_of_pointer(editor: &Editor) -> Place {
 /// Takes this frame's shortcuts out of its input.
 pub fn take_shortcuts(editor: &Editor) -> Requests {
     let (context, mut out) = (&editor.context, Requests::default());
-    if editor.dialogs.is_open() || context.any_popup_open() || editor.canvas.is_dragging() {
+    if editor.dialogs.is_open() || egui::Popup::is_any_open(context) || editor.canvas.is_engaged() {
         return out;
     }
     let (is_typing, place) = (context.text_edit_focused() || editor.was_typing, place_of_pointer(editor));

@@ -29,6 +29,8 @@ struct PathDialog {
     then: Option<Then>,
     /// The system's answer, and whether a person gave it.
     native: Background<(Option<PathBuf>, bool)>,
+    /// Where a typed path starts from.
+    folder: PathBuf,
     typed: String,
 }
 
@@ -54,7 +56,7 @@ impl Editor {
             });
         }
         let typed = folder.join(name).display().to_string();
-        self.dialogs.open(PathDialog { query, then: Some(Box::new(then)), native, typed });
+        self.dialogs.open(PathDialog { query, then: Some(Box::new(then)), native, folder, typed });
     }
 }
 
@@ -109,7 +111,7 @@ impl Dialog for PathDialog {
                 Some(0) if !self.typed.trim().is_empty() => {
                     let typed = PathBuf::from(self.typed.trim());
                     let at_home = typed.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-                    self.finish(&at_home.unwrap_or(typed), false, out);
+                    self.finish(&self.folder.join(at_home.unwrap_or(typed)), false, out);
                     ui.close();
                 }
                 Some(_) => ui.close(),

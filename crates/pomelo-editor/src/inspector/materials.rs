@@ -15,7 +15,7 @@ pub fn new_material(scene: &Scene) -> Option<(u16, Edit)> {
     let id = scene.free_material_id()?;
     let shade = egui::Color32::from(egui::ecolor::HsvaGamma {
         h: (f32::from(id - 1) * GOLDEN_TURN + 0.03).fract(),
-        s: 0.62,
+        s: 0.86,
         v: 0.88,
         a: 1.0,
     });
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
     }
 }
 
-fn show_material(ui: &mut Ui, id: u16, old: &Material, out: &mut Requests) {
+pub fn show_material(ui: &mut Ui, id: u16, old: &Material, out: &mut Requests) {
     let (mut new, weak) = (old.clone(), Palette::of(ui).weak);
     let mut field = Field::line(ui, &format!("Material {id}"));
     field.split_left(8.0 + 7.0 * id.to_string().len() as f32, "id").label(&id.to_string(), weak);

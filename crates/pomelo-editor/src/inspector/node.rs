@@ -43,6 +43,11 @@ pub fn show(ui: &mut Ui, node: &Resolved, code: &mut CodeEditor, session: &Sessi
             _ => show_input(ui, node, input, session, out),
         }
     }
+    let id = node.node.values.get("material").and_then(Value::components).map_or(0, |id| id.x as u16);
+    if let Some(material) = session.scene().materials.get(&id) {
+        widgets::section(ui, "Its material");
+        super::materials::show_material(ui, id, material, out);
+    }
     widgets::section(ui, "Note");
     if let Some(comment) = widgets::paragraph(ui, "Note", &node.node.comment) {
         out.edit(Edit::Comment(name.clone(), comment));

@@ -216,7 +216,13 @@ impl<'a> Field<'a> {
             let mut shown = to_color32(color.unwrap_or(Vec3::splat(0.8)));
             // Three decimals tell all 256 levels apart, and keep the file short.
             let rounded = |level: u8| (f32::from(level) / 0.255).round() / 1000.0;
-            let is_changed = color_picker_color32(ui, &mut shown, Alpha::Opaque);
+            let mut is_changed = color_picker_color32(ui, &mut shown, Alpha::Opaque);
+            let hex = Field::sized(ui, "Hex colour", ui.spacing().slider_width).text(&shown.to_hex()[..7]);
+            if let Some(typed) =
+                hex.and_then(|hex| Color32::from_hex(&format!("#{}", hex.trim().trim_start_matches('#'))).ok())
+            {
+                (shown, is_changed) = (typed.to_opaque(), true);
+            }
             if unset.is_some_and(|label| ui.add_enabled(color.is_some(), egui::Button::new(label)).clicked()) {
                 ui.close();
                 return Some(None);

@@ -76,6 +76,7 @@ pub fn menu_style(style: &mut egui::Style) {
     egui::containers::menu::menu_style(style);
     style.spacing.button_padding = vec2(8.0, 3.0);
     style.spacing.item_spacing.y = 2.0;
+    style.wrap_mode = Some(egui::TextWrapMode::Extend);
 }
 
 /// A button that shows a frame only under the pointer, or while it is on.

@@ -34,7 +34,11 @@ fn the_inspector_edits_a_node_its_material_and_the_light() {
     editor.click("Material 1 colour");
     editor.click_at(editor.rect("Material 1 colour").center() + vec2(20.0, 130.0));
     assert_ne!(editor.scene().materials[&1].color, before.color);
+    editor.fill("Hex colour", "ff8000");
+    assert_eq!(editor.scene().materials[&1].color, glam::vec3(1.0, 0.502, 0.0));
+    editor.press(NONE, Key::Delete);
     editor.press(NONE, Key::Escape);
+    assert!(!editor.shows("Hex colour") && editor.scene().nodes.contains_key("both"), "a popup holds shortcuts back");
 
     editor.click("Scene tab");
     editor.fill("Position y", "20");
