@@ -16,11 +16,11 @@ mod setup;
 mod tape;
 
 pub use analysis::{Beyond, Extent, Facts};
-pub use evaluate::{Evaluator, Surface};
+pub use evaluate::{Evaluator, Pruned, Surface, Surfaces};
 pub use frame::Frame;
 pub use kernel::{Kernel, KernelError};
 pub use lower::MAX_NODE_USES;
 pub use program::{Action, Call, Form, Id, NodeUse, Op, Program, Purpose, Rate, Shape};
-pub use prune::{Choice, Entry};
+pub use prune::{Choice, Entry, Needs, lanes_of};
 pub use setup::{Lighting, Setup, View};
 pub use tape::{Instruction, Step, Tape};

@@ -1,8 +1,6 @@
 //! Shortening a list, once it is known which side of each operator wins throughout a cell.
 
-use pomelo_nodes::Join;
-
-use crate::{Form, Frame, Program, Step, Tape};
+use crate::{Frame, Program, Step, Tape};
 
 /// One instruction of a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,84 +31,100 @@ impl Entry {
 
 /// Which operands of an operator matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u8)]
 pub enum Choice {
-    First = 1,
-    Second = 2,
-    Both = 3,
+    First,
+    Second,
+    Both,
 }
 
-impl Choice {
-    /// From each side's distance at the middle of a cell, and how far apart they must be for one to win throughout.
-    #[inline(always)]
-    pub(crate) fn between(join: Join, a: f32, b: f32, margin: f32) -> Self {
-        let lead_of_first = match join {
-            Join::Union => b - a,
-            Join::Intersection => a - b,
-            // The cut faces take their material from the first side, so it never goes.
-            Join::Subtraction => (a + b).max(0.0),
-        };
-        match lead_of_first {
-            _ if lead_of_first > margin => Self::First,
-            _ if -lead_of_first > margin => Self::Second,
-            _ => Self::Both,
-        }
-    }
+/// For each operand of an operator, the cells in which it matters, at one bit a cell.
+pub type Needs = [u64; 2];
+
+/// The places of the bits that are set, from the lowest.
+pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+/// The cells that keep an entry, those that keep it alone, and those where it then only loads a register for the
+/// last time.
+#[derive(Clone, Copy, Default)]
+struct Fate {
+    kept: u64,
+    alone: u64,
+    last_load: u64,
 }
 
 impl Tape {
-    /// Puts in `shorter` the entries of `list` that the result still depends on, given the choice at each place.
-    pub fn shorten(
-        &self,
-        program: &Program,
-        list: &[Entry],
-        choice: impl Fn(usize) -> Choice,
-        shorter: &mut Vec<Entry>,
-    ) {
-        shorter.clear();
-        let mut live = Self::ACCUMULATOR;
-        // The register of the entry added last, if all that entry does is to load it for the last time.
-        let mut reloaded = 0;
-        for (place, &(mut entry)) in list.iter().enumerate().rev() {
+    /// For each of `cells`, from the lowest, the entries of `list` that the result still depends on, given the needs
+    /// at each place.
+    pub fn shorten(&self, program: &Program, list: &[Entry], needs: &[Needs], cells: u64) -> Vec<Vec<Entry>> {
+        let fates = self.fates(program, list, needs, cells);
+        let mut lists: [Vec<Entry>; 64] = std::array::from_fn(|_| Vec::new());
+        lanes_of(cells).for_each(|cell| lists[cell].reserve(list.len().min(16)));
+        for (&entry, fate) in list.iter().zip(fates) {
+            for cell in lanes_of(fate.kept & !fate.alone) {
+                lists[cell].push(entry);
+            }
+            for cell in lanes_of(fate.alone) {
+                let saves_it = |previous: &mut Entry| {
+                    let previous = &self.instructions[previous.index()];
+                    previous.step == Step::Save && Some(previous.writes) == self.saved_operand(program, entry)
+                };
+                if fate.last_load >> cell & 1 == 0 || lists[cell].pop_if(saves_it).is_none() {
+                    lists[cell].push(Entry(entry.0 | Entry::ALONE));
+                }
+            }
+        }
+        lanes_of(cells).map(|cell| std::mem::take(&mut lists[cell])).collect()
+    }
+
+    /// The bit of the register that a combine reads its other side from.
+    fn saved_operand(&self, program: &Program, entry: Entry) -> Option<u32> {
+        let instruction = &self.instructions[entry.index()];
+        let Step::Combine { saved } = instruction.step else { return None };
+        Some(self.bit(program[instruction.op].shape()?.operands()[saved]))
+    }
+
+    /// Goes backward through the list, knowing for each register the cells that are yet to read it.
+    fn fates(&self, program: &Program, list: &[Entry], needs: &[Needs], cells: u64) -> Vec<Fate> {
+        let registers = |bits: u32| lanes_of(bits.into());
+        let mut live = [0u64; 32];
+        live[Self::ACCUMULATOR.ilog2() as usize] = cells;
+        let mut fates = vec![Fate::default(); list.len()];
+        for ((&entry, needs), fate) in list.iter().zip(needs).zip(&mut fates).rev() {
             let instruction = &self.instructions[entry.index()];
-            if live & instruction.writes == 0 {
+            let [accumulated, other] = match instruction.step {
+                _ if entry.is_alone() => [0, !0],
+                Step::Combine { saved: 0 } => [needs[1], needs[0]],
+                Step::Combine { .. } | Step::Fold { .. } => *needs,
+                _ => [!0; 2],
+            };
+            fate.kept = registers(instruction.writes).fold(0, |wanted, register| wanted | live[register]) & other;
+            if fate.kept == 0 {
                 continue;
             }
-            let mut reads = instruction.reads;
-            if let Step::Fold { .. } | Step::Combine { .. } = instruction.step {
-                let is_swapped = instruction.step == Step::Combine { saved: 0 };
-                match (choice(place), is_swapped) {
-                    _ if entry.is_alone() => {}
-                    (Choice::Both, _) => {}
-                    (Choice::First, false) | (Choice::Second, true) => continue,
-                    _ => entry.0 |= Entry::ALONE,
-                }
+            fate.alone = fate.kept & !accumulated;
+            let saved = self.saved_operand(program, entry);
+            if let Some(saved) = saved.filter(|&saved| saved != Self::HIGH_REGISTERS) {
+                fate.last_load = fate.alone & !live[saved.ilog2() as usize];
             }
-            let mut loads = 0;
-            if entry.is_alone() {
-                reads &= !Self::ACCUMULATOR;
-                if let (Step::Combine { saved }, Some(Form::Combine { operands, .. })) =
-                    (instruction.step, program[instruction.op].shape().map(|shape| &shape.form))
-                {
-                    reads = self.bit(operands[saved]);
-                    loads = reads & !live & !Self::HIGH_REGISTERS;
-                }
-            }
-            live = live & !(instruction.writes & !Self::HIGH_REGISTERS) | reads;
-            if instruction.step == Step::Save && instruction.writes == reloaded {
-                shorter.pop();
-            } else {
-                shorter.push(entry);
-            }
-            reloaded = loads;
+            registers(instruction.writes & !Self::HIGH_REGISTERS).for_each(|register| live[register] &= !fate.kept);
+            registers(instruction.reads).for_each(|register| live[register] |= fate.kept & !fate.alone);
+            let reads_alone = saved.unwrap_or(instruction.reads & !Self::ACCUMULATOR);
+            registers(reads_alone).for_each(|register| live[register] |= fate.alone);
         }
-        shorter.reverse();
+        fates
     }
 
     /// The list that gives the surface outside the frame's detail.
     pub fn outside(&self, program: &Program, frame: &Frame) -> Vec<Entry> {
-        let mut list = Vec::new();
-        self.shorten(program, &self.whole, |place| frame.facts(self.instructions[place].op).outside, &mut list);
-        list
+        let needs = self.instructions.iter().map(|instruction| {
+            [Choice::Second, Choice::First].map(|without| u64::from(frame.facts(instruction.op).outside != without))
+        });
+        self.shorten(program, &self.whole, &needs.collect::<Vec<_>>(), 1).remove(0)
     }
 }

@@ -81,11 +81,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn write(&mut self, out: Row, operation: Operation, args: &[Row]) -> Row {
-        self.code.push(Instruction {
-            operation,
-            out,
-            args: [0, 1, 2].map(|place| args.get(place).copied().unwrap_or(0)),
-        });
+        let args = [0, 1, 2].map(|place| *args.get(place).unwrap_or(&args[0]));
+        self.code.push(Instruction { operation, out, args });
         out
     }
 
@@ -315,7 +312,7 @@ impl<'a> Compiler<'a> {
         call.active = Some(self.emit(Operation::And, &[continued, stops]));
         self.leave(call, Some(done));
         self.write(running, Operation::AndNot, &[continued, stops]);
-        self.write(top as Row, Operation::Repeat, &[]);
+        self.write(top as Row, Operation::Repeat, &[running]);
         self.code[top].out = self.code.len() as Row;
         call.active = Some(self.emit(Operation::Or, &[done, running]));
         Ok(())

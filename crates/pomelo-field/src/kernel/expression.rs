@@ -223,19 +223,19 @@ impl<'a> Compiler<'a> {
             Binary::Equal if is_float => Operation::Equal,
             Binary::Divide if kind == Sint => Bits(|a, b| (a as i32).checked_div(b as i32).map_or(a, |q| q as u32)),
             Binary::Modulo if kind == Sint => Bits(|a, b| (a as i32).checked_rem(b as i32).unwrap_or(0) as u32),
-            Binary::Less if kind == Sint => Bits(|a, b| mask((a as i32) < b as i32)),
+            Binary::Less if kind == Sint => Operation::IntegerLess,
             Binary::LessEqual if kind == Sint => Bits(|a, b| mask(a as i32 <= b as i32)),
             Binary::ShiftRight if kind == Sint => Bits(|a, b| (a as i32).wrapping_shr(b) as u32),
             Binary::Add => Operation::IntegerAdd,
-            Binary::Subtract => Bits(u32::wrapping_sub),
+            Binary::Subtract => Operation::IntegerSubtract,
             Binary::Multiply => Operation::IntegerMultiply,
             Binary::Divide => Bits(|a, b| a.checked_div(b).unwrap_or(a)),
             Binary::Modulo => Bits(|a, b| a.checked_rem(b).unwrap_or(0)),
             Binary::Less => Bits(|a, b| mask(a < b)),
             Binary::LessEqual => Bits(|a, b| mask(a <= b)),
-            Binary::Equal => Bits(|a, b| mask(a == b)),
+            Binary::Equal => Operation::IntegerEqual,
             Binary::ShiftRight => Operation::ShiftRight,
-            Binary::ShiftLeft => Bits(u32::wrapping_shl),
+            Binary::ShiftLeft => Operation::ShiftLeft,
             Binary::And | Binary::LogicalAnd => Operation::And,
             Binary::InclusiveOr | Binary::LogicalOr => Operation::Or,
             Binary::ExclusiveOr => Operation::Xor,
@@ -245,7 +245,7 @@ impl<'a> Compiler<'a> {
 
     fn convert(&mut self, scalar: Row, from: ScalarKind, to: ScalarKind) -> Row {
         use ScalarKind::{Bool, Float, Sint, Uint};
-        let conversion: fn(u32, u32) -> u32 = match (from, to) {
+        let conversion = match (from, to) {
             _ if from == to => return scalar,
             (Bool, _) => {
                 let one = if to == Float { self.float(1.0) } else { self.bits(1) };
@@ -255,12 +255,12 @@ impl<'a> Compiler<'a> {
                 let zero = self.bits(0);
                 return self.binary(Binary::NotEqual, from, scalar, zero);
             }
-            (Float, Sint) => |bits, _| f32::from_bits(bits) as i32 as u32,
-            (Float, Uint) => |bits, _| f32::from_bits(bits) as u32,
-            (Sint, Float) => |bits, _| (bits as i32 as f32).to_bits(),
-            (Uint, Float) => |bits, _| (bits as f32).to_bits(),
+            (Float, Sint) => Operation::ToInteger,
+            (Float, Uint) => Operation::Bits(|bits, _| f32::from_bits(bits) as u32),
+            (Sint, Float) => Operation::FromInteger,
+            (Uint, Float) => Operation::FromUnsigned,
             _ => return scalar,
         };
-        self.emit(Operation::Bits(conversion), &[scalar])
+        self.emit(conversion, &[scalar])
     }
 }

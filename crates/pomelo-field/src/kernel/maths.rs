@@ -13,6 +13,10 @@ impl Compiler<'_> {
     }
 
     fn length(&mut self, vector: &[Row]) -> Row {
+        if vector.len() <= 3 {
+            let zero = self.float(0.0);
+            return self.emit(Operation::Length, &[0, 1, 2].map(|axis| vector.get(axis).copied().unwrap_or(zero)));
+        }
         let squared = self.dot(vector, vector);
         self.emit(Sqrt, &[squared])
     }
@@ -54,6 +58,8 @@ impl Compiler<'_> {
             Math::Abs => self.with(And, a, f32::from_bits(!0 >> 1)),
             Math::Radians => self.with(Multiply, a, 1f32.to_radians()),
             Math::Degrees => self.with(Multiply, a, 1f32.to_degrees()),
+            Math::Sin => self.with(Operation::Sine, a, 0.0),
+            Math::Cos => self.with(Operation::Sine, a, 0.25),
             Math::Saturate => self.saturate(a),
             Math::Fract => {
                 let whole = self.each(Floor, &[a]);
@@ -115,8 +121,6 @@ fn float_operation(function: Math) -> Option<Operation> {
         Math::Trunc => Float(|a, _| a.trunc()),
         Math::Sign => Float(|a, _| if a == 0.0 { 0.0 } else { a.signum() }),
         Math::InverseSqrt => Float(|a, _| a.sqrt().recip()),
-        Math::Sin => Float(|a, _| a.sin()),
-        Math::Cos => Float(|a, _| a.cos()),
         Math::Tan => Float(|a, _| a.tan()),
         Math::Asin => Float(|a, _| a.asin()),
         Math::Acos => Float(|a, _| a.acos()),

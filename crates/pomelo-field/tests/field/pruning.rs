@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use glam::Vec3;
-use pomelo_field::{Beyond, Choice, Evaluator, Program, Tape};
+use pomelo_field::{Beyond, Evaluator, Program, Tape};
 use pomelo_scene::random;
 
 use crate::random_point;
@@ -21,15 +21,12 @@ fn a_pruned_list_has_the_same_surface_inside_its_cell() {
         let program = Program::lower(&random::scene(seed, 25)).unwrap();
         let (frame, tape) = (program.at(0.7).unwrap(), Tape::new(&program));
         let mut evaluator = Evaluator::<LANES>::new(&program, &frame, &tape).unwrap();
-        let (mut rng, mut choices) = (fastrand::Rng::with_seed(seed), Vec::new());
+        let mut rng = fastrand::Rng::with_seed(seed);
         for _ in 0..12 {
             let (middle, mut list) = (random_point(&mut rng, 1.2), tape.whole.clone());
             for half_side in [0.4, 0.1, 0.02] {
-                evaluator.prune(&list, &lanes([middle; LANES]), half_side * 3f32.sqrt(), &mut choices);
-                let choice = |place: usize| {
-                    [Choice::Both, Choice::First, Choice::Second, Choice::Both][usize::from(choices[place][0])]
-                };
-                tape.shorten(&program, &list.clone(), choice, &mut list);
+                let needs = evaluator.prune(&list, &lanes([middle; LANES]), half_side * 3f32.sqrt()).needs;
+                list = tape.shorten(&program, &list, &needs, 1).remove(0);
                 let points = lanes(from_fn(|_| middle + random_point(&mut rng, half_side)));
                 let (whole, pruned) = (evaluator.surfaces(&tape.whole, &points), evaluator.surfaces(&list, &points));
                 for lane in
@@ -41,7 +38,7 @@ fn a_pruned_list_has_the_same_surface_inside_its_cell() {
                         pruned.0[lane],
                         whole.0[lane]
                     );
-                    assert_eq!(whole.1[lane].material, pruned.1[lane].material, "seed {seed}");
+                    assert_eq!(whole.1.at(lane).material, pruned.1.at(lane).material, "seed {seed}");
                 }
             }
             (before, after) = (before + tape.whole.len(), after + list.len());
