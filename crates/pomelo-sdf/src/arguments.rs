@@ -22,6 +22,7 @@ pub enum Command {
     Probe(crate::probe::Probe),
     Render(crate::render::Render),
     Export(crate::export::Export),
+    Mesh(crate::mesh::Mesh),
     Bench(crate::bench::Bench),
     Nodes(crate::nodes::Nodes),
 }

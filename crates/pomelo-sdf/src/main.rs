@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod check;
 mod export;
+mod mesh;
 mod nodes;
 mod open;
 mod probe;
@@ -22,6 +23,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Some(Command::Probe(probe)) => probe.run(),
         Some(Command::Render(render)) => render.run(),
         Some(Command::Export(export)) => export.run(),
+        Some(Command::Mesh(mesh)) => mesh.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),
     }

@@ -37,6 +37,7 @@ fn task(name: &str, arguments: &[String]) -> Option<Outcome> {
             packages::install(packages::TO_RUN).and_then(|()| run(cargo("run --release --locked --").args(arguments)))
         }
         "test" => packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())
+            .and_then(|()| packages::install_from_npm())
             .and_then(|()| run(cargo("test --workspace --locked").args(arguments))),
         "lint" => run(&mut cargo("fmt --all --check"))
             .and_then(|()| run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))),

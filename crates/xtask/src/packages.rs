@@ -1,11 +1,11 @@
-//! The Debian packages that Pomelo needs, and installing those that are missing.
+//! The Debian and npm packages that Pomelo needs, and installing those that are missing.
 
 use std::process::Command;
 
-use crate::{Outcome, run};
+use crate::{Outcome, root, run};
 
 pub const TO_RUN: &[&str] = &[
-    // A linker, and a C++ compiler for the mesh simplifier.
+    // A linker.
     "build-essential",
     // Vulkan, with drivers for AMD and Intel and a software one.
     "libvulkan1",
@@ -22,7 +22,21 @@ pub const TO_RUN: &[&str] = &[
     "fonts-droid-fallback",
 ];
 
-pub const TO_TEST: &[&str] = &[];
+pub const TO_TEST: &[&str] = &[
+    // Readers of meshes.
+    "admesh",
+    "prusa-slicer",
+];
+
+/// Installs what npm/package-lock.json lists, for the tests. Any Node.js that is already there will do.
+pub fn install_from_npm() -> Outcome {
+    let npm = || Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    if npm().arg("--version").output().is_err() {
+        install(&["npm"])?;
+    }
+    let options = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
+    run(npm().arg("ci").args(options).current_dir(root().join("crates/xtask/npm")))
+}
 
 fn output_of(command: &mut Command) -> std::io::Result<String> {
     Ok(String::from_utf8_lossy(&command.output()?.stdout).into_owned())

@@ -1,0 +1,96 @@
+//! `pomelo mesh`
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use glam::Vec3;
+use indicatif::{ProgressBar, ProgressStyle};
+use pomelo_mesh::{Format, MeshError, Options, Simplify};
+use pomelo_nodes::Aabb;
+
+use crate::arguments::{Time, finite};
+use crate::open::{SceneArguments, write_file};
+
+/// Write a scene as a closed triangle mesh, and print its size, volume, triangles and parts
+#[derive(clap::Args)]
+#[command(after_help = "Example: pomelo mesh scene.ron -o scene.3mf --resolution 400 --tolerance 0.001")]
+pub struct Mesh {
+    #[command(flatten)]
+    scene: SceneArguments,
+    /// The mesh to write: .stl or .3mf (Z up, millimetres), or .obj, .ply or .glb (the scene's coordinates)
+    #[arg(short, long, value_name = "OUT.ply", value_parser = output)]
+    output: (PathBuf, Format),
+    /// Cells along the longest side
+    #[arg(long, value_name = "N", default_value_t = Options::default().resolution)]
+    #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*pomelo_mesh::RESOLUTIONS.start())..))]
+    resolution: u32,
+    #[command(flatten)]
+    time: Time,
+    /// Mesh only what is in the box between these corners, and cap it there. An endless scene gets a box by itself
+    #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = corners, allow_hyphen_values = true)]
+    cut: Option<Aabb>,
+    /// Simplify, staying within this distance of the full mesh, in the scene's units
+    #[arg(long, value_name = "D", value_parser = positive, conflicts_with = "triangles")]
+    tolerance: Option<f32>,
+    /// Simplify to at most this many triangles
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(4..))]
+    triangles: Option<u32>,
+    /// Millimetres per unit, in place of the scene's setting
+    #[arg(long, value_name = "MM", value_parser = positive)]
+    unit_mm: Option<f32>,
+}
+
+fn output(text: &str) -> Result<(PathBuf, Format), String> {
+    let endings = || Format::ALL.map(|format| format!(".{}", format.extension())).join(", ");
+    let format = Format::of_path(text.as_ref()).ok_or_else(|| format!("its name must end in one of {}", endings()))?;
+    Ok((text.into(), format))
+}
+
+fn positive(text: &str) -> Result<f32, String> {
+    Some(finite(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be more than 0".into())
+}
+
+fn corners(text: &str) -> Result<Aabb, String> {
+    let numbers = text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?;
+    let (&[a, b], []) = numbers.as_chunks() else { return Err("write two corners, such as -1,0,-1,1,2,1".into()) };
+    let (a, b) = (Vec3::from(a), Vec3::from(b));
+    a.cmpne(b).all().then(|| Aabb::new(a.min(b), a.max(b))).ok_or_else(|| "the corners must differ on each axis".into())
+}
+
+impl Mesh {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (opened, (path, format)) = (self.scene.open()?, self.output);
+        let triangles = self.triangles.map(|most| Simplify::Triangles(most as usize));
+        let options = Options {
+            resolution: self.resolution,
+            time: self.time.seconds,
+            cut: self.cut,
+            simplify: self.tolerance.map(Simplify::Tolerance).or(triangles),
+            colors: format.has_colors(),
+            memory: None,
+        };
+        let bar = ProgressBar::new(100).with_style(ProgressStyle::with_template("{msg:24} {wide_bar} {percent:>3}%")?);
+        let watch = |stage, done: f32| {
+            if bar.position() != (done * 100.0) as u64 {
+                bar.set_message(stage);
+                bar.set_position((done * 100.0) as u64);
+            }
+            ControlFlow::Continue(())
+        };
+        let (mesh, summary) = pomelo_mesh::build(&opened.program, &options, &watch).map_err(|error| match error {
+            MeshError::Scene(problem) => anyhow::Error::from(opened.file.blame(problem)),
+            other => other.into(),
+        })?;
+        let unit_mm = self.unit_mm.unwrap_or(opened.program.scene.unit_mm);
+        write_file(&path, |file| Ok(format.write(&mesh, unit_mm, file, &watch)?))?;
+        bar.finish_and_clear();
+        for warning in summary.warnings(unit_mm) {
+            _ = writeln!(std::io::stderr(), "warning: {warning}");
+        }
+        for (label, value) in summary.lines(unit_mm) {
+            writeln!(std::io::stdout(), "{label:10} {value}")?;
+        }
+        Ok(())
+    }
+}
