@@ -13,6 +13,7 @@ use crate::dialogs::Dialogs;
 use crate::files::Files;
 use crate::fonts::Fonts;
 use crate::inspector::Inspector;
+use crate::mesh_panel::MeshPanel;
 use crate::outliner::Outliner;
 use crate::pacing::Pacing;
 use crate::requests::Requests;
@@ -39,6 +40,7 @@ pub struct Editor {
     pub(crate) inspector: Inspector,
     pub(crate) outliner: Outliner,
     pub(crate) shader: ShaderPanel,
+    pub(crate) mesh: MeshPanel,
     pub(crate) dialogs: Dialogs,
     pub(crate) files: Files,
     pub(crate) fonts: Fonts,
@@ -68,6 +70,7 @@ impl Editor {
             inspector: Inspector::default(),
             outliner: Outliner::default(),
             shader: ShaderPanel::default(),
+            mesh: MeshPanel::default(),
             dialogs: Dialogs::new(host.has_native_dialogs),
             files: Files::new(context, host.recovery_folder),
             fonts: Fonts::install(context),

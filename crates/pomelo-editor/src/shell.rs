@@ -36,7 +36,7 @@ impl Editor {
         Panel::top("menus").frame(bar).exact_size(34.0).show(ui, |ui| self.show_menu_bar(ui, out));
         Panel::bottom("status").frame(bar).exact_size(25.0).show(ui, |ui| self.show_status(ui, out));
 
-        let Self { session, canvas, viewport, inspector, outliner, shader, .. } = self;
+        let Self { session, canvas, viewport, inspector, outliner, shader, mesh, .. } = self;
         let (room, preferences) = (ui.available_size(), &session.preferences);
         if preferences.shows_sidebar {
             Panel::right("sidebar")
@@ -51,12 +51,21 @@ impl Editor {
                     CentralPanel::no_frame().show(ui, |ui| inspector.show(ui, session, out));
                 });
         }
+        mesh.tend(ui.ctx(), session, out);
+        if mesh.is_open {
+            Panel::left("mesh")
+                .frame(plain)
+                .resizable(false)
+                .exact_size(290.0)
+                .show(ui, |ui| mesh.show(ui, session, out));
+        }
         (canvas.rect, viewport.rect) = (egui::Rect::NOTHING, egui::Rect::NOTHING);
         if preferences.workspace == Workspace::Both {
             let panel = Panel::bottom("graph").frame(plain).resizable(true).default_size(room.y * 0.48);
             panel.size_range(100.0..=(room.y - 120.0).max(100.0)).show(ui, |ui| canvas.show(ui, session, out));
         }
-        if preferences.shows_shader {
+        // The mesh panel needs the room, for its box in the viewport.
+        if preferences.shows_shader && !mesh.is_open {
             let width = ui.available_width();
             let panel = Panel::right("shader").frame(plain).default_size(width * 0.34);
             panel.size_range(160.0..=(width - 240.0).max(160.0)).show(ui, |ui| shader.show(ui, session, out));
@@ -67,6 +76,9 @@ impl Editor {
             Workspace::Graph => canvas.show(ui, session, out),
             Workspace::Both | Workspace::Viewport => viewport.show(ui, session, out),
         });
+        if mesh.is_open && viewport.rect.is_positive() {
+            mesh.show_over(ui, viewport.rect, session);
+        }
     }
 
     fn show_menu_bar(&mut self, ui: &mut Ui, out: &mut Requests) {

@@ -18,6 +18,7 @@ pub const MENU: &[Item] = &[
     Do(&SAVE_AS),
     Gap,
     Do(&IMPORT),
+    Do(&EXPORT_MESH),
     Do(&EXPORT_SHADER),
     Do(&COPY_SHADER),
     Gap,
@@ -37,6 +38,9 @@ static SAVE_AS: Command =
     Command::new("Save as…", icon::FLOPPY_DISK_BACK, |editor| editor.save_as_then(|_| {})).keys(&[ctrl_shift(Key::S)]);
 
 pub static IMPORT: Command = Command::new("Import group…", icon::DOWNLOAD_SIMPLE, Editor::import).keys(&[ctrl(Key::I)]);
+
+static EXPORT_MESH: Command =
+    Command::new("Export mesh…", icon::CUBE, Editor::open_mesh_panel).keys(&[ctrl_shift(Key::M)]);
 
 pub static EXPORT_SHADER: Command =
     Command::new("Export shader…", icon::EXPORT, Editor::export_shader).keys(&[ctrl(Key::E)]);

@@ -8,6 +8,8 @@ mod node;
 mod parameters;
 mod settings;
 
+pub use settings::unit_row;
+
 use egui::{Frame, Margin, ScrollArea, Ui};
 use egui_phosphor::regular as icon;
 use pomelo_scene::Name;

@@ -56,6 +56,11 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
     }
 
     widgets::section(ui, "Model");
+    unit_row(ui, session, out);
+}
+
+pub fn unit_row(ui: &mut Ui, session: &Session, out: &mut Requests) {
+    let scene = session.scene();
     let millimetres = Scrub { suffix: " mm", ..Scrub::new(0.1).at_least(0.1) };
     if let Some(unit_mm) =
         Field::row(ui, "One unit", "How long one unit is in an exported mesh.").number(scene.unit_mm, millimetres, out)

@@ -1,6 +1,7 @@
 mod driver;
 mod files;
 mod graph;
+mod meshes;
 mod monkey;
 mod panels;
 mod whole_job;

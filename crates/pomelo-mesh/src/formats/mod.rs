@@ -28,12 +28,17 @@ impl Format {
     pub const ALL: [Self; 5] = [Self::Stl, Self::ThreeMf, Self::Obj, Self::Ply, Self::Glb];
 
     pub fn extension(self) -> &'static str {
+        self.extensions()[0]
+    }
+
+    /// As a file dialog's filter takes them.
+    pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Stl => "stl",
-            Self::ThreeMf => "3mf",
-            Self::Obj => "obj",
-            Self::Ply => "ply",
-            Self::Glb => "glb",
+            Self::Stl => &["stl"],
+            Self::ThreeMf => &["3mf"],
+            Self::Obj => &["obj"],
+            Self::Ply => &["ply"],
+            Self::Glb => &["glb"],
         }
     }
 
