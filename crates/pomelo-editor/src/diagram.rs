@@ -198,11 +198,12 @@ impl Diagram {
         self.cards.iter().map(|card| (to_scene(card.min), to_scene(card.size().to_pos2())))
     }
 
-    /// For each node, whether it is `start` or takes anything from it.
-    pub fn downstream(&self, start: usize) -> Vec<bool> {
+    /// For each node, whether it is one of `starts` or takes anything from one.
+    pub fn downstream(&self, starts: &[usize]) -> Vec<bool> {
         let mut is_reached = vec![false; self.cards.len()];
+        starts.iter().for_each(|&start| is_reached[start] = true);
         for &index in &self.analysis.order {
-            is_reached[index] = index == start || self.node(index).links.iter().any(|link| is_reached[link.from]);
+            is_reached[index] |= self.node(index).links.iter().any(|link| is_reached[link.from]);
         }
         is_reached
     }

@@ -2,6 +2,9 @@
 
 use crate::Scene;
 
+/// Older steps are forgotten, so that memory stays level however long the work goes on.
+const MOST_STEPS: usize = 1000;
+
 #[derive(Clone, Debug)]
 pub struct History {
     /// Each with its revision, oldest first.
@@ -36,6 +39,10 @@ impl History {
         self.is_open = true;
         self.states.truncate(self.now);
         self.states.push((scene, self.revisions));
+        if self.now > MOST_STEPS {
+            self.states.remove(0);
+            self.now -= 1;
+        }
     }
 
     pub fn end_step(&mut self) {

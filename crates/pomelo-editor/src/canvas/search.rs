@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use egui::{Pos2, vec2};
 use pomelo_nodes::{InputType, Kind, Role, Source, Value, catalogue};
+use pomelo_scene::layout::GAP;
 use pomelo_scene::{Edit, Flow, Name, Node, Parameter, Pin, Wire, fresh_name};
 
-use super::wiring::{best_input, insertion, passes};
+use super::wiring::{best_input, insertion, make_room, passes};
 use super::{Hit, Sheet};
 use crate::diagram::{HEADER, Strand, WIDTH, to_scene};
 use crate::dialogs::{Choice, Picker};
@@ -18,6 +19,8 @@ pub enum Aim {
     Free,
     From(Wire, Flow),
     Into(Pin, InputType),
+    /// It takes this node as its operand, and stands in for it.
+    After(Name, Flow),
 }
 
 struct Offer {
@@ -80,6 +83,7 @@ impl Editor {
                 Aim::Free => true,
                 Aim::From(_, flow) => best_input(&offer.node, &kind, *flow).is_some(),
                 Aim::Into(_, input) => output_for(&kind, *input).is_some(),
+                Aim::After(_, flow) => passes(&kind, *flow),
             };
             let (aim, title, own) = (aim.clone(), offer.title.clone(), kind.clone());
             suits.then(|| Choice {
@@ -120,15 +124,28 @@ impl Editor {
         let name = fresh_name(&offer.name, |name| diagram.analysis.index_of(name).is_some());
         let strand =
             strand.filter(|(structure, strand)| *structure == self.session.structure && passes(kind, strand.flow));
+        let node = Node { at: Some(diagram.free_place(at)), ..offer.node };
         let wiring = match aim {
             Aim::Free => strand.map(|(_, strand)| insertion(diagram, &name, to_scene(at), &strand)),
-            Aim::From(wire, flow) => best_input(&offer.node, kind, flow)
+            Aim::From(wire, flow) => best_input(&node, kind, flow)
                 .map(|input| Edit::Connect(wire, Pin::new(&name, &kind.inputs[input].name), None)),
             Aim::Into(pin, input) => {
                 output_for(kind, input).map(|output| Edit::Connect(Wire::from_output(&name, kind, output), pin, None))
             }
+            Aim::After(operand, _) => return self.add_after(operand, name, node),
         };
-        let add = Edit::Add(name, Node { at: Some(diagram.free_place(at)), ..offer.node });
+        let add = Edit::Add(name, node);
         self.session.edit(Edit::All(offer.preparation.into_iter().chain([add]).chain(wiring).collect()));
+    }
+
+    fn add_after(&mut self, operand: Name, name: Name, node: Node) {
+        let diagram = &self.session.diagram;
+        let Some(index) = diagram.analysis.index_of(&operand) else { return };
+        let at = diagram.cards[index].right_top() + vec2(GAP.x, 0.0);
+        let users: Vec<_> =
+            diagram.strands.iter().filter(|strand| strand.link.from == index).map(|strand| strand.to).collect();
+        let room = Edit::Place(make_room(diagram, at.x, &users));
+        let at = Some(if users.is_empty() { diagram.free_place(at) } else { to_scene(at) });
+        self.session.edit(Edit::All(vec![room, Edit::Wrap(vec![operand], name, Node { at, ..node })]));
     }
 }

@@ -10,6 +10,7 @@ use crate::{Session, widgets};
 pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
     widgets::strip(ui, |ui| {
         node::ADD.text_button(ui, session, out);
+        node::MODIFY.icon_button(ui, session, out);
         ui.add_space(8.0);
         for command in [&node::UNITE, &node::BLEND, &node::SUBTRACT, &node::INTERSECT] {
             command.icon_button(ui, session, out);

@@ -43,17 +43,22 @@ pub fn strand_under(sheet: &Sheet, is_moved: &[bool], offset: Vec2) -> Option<St
     sheet.strands_crossing(&upright).find(|strand| passes(&sheet.diagram.node(node).kind, strand.flow)).copied()
 }
 
-/// Puts a node into a wire near `at`, and moves what follows aside if there is no room.
+/// New places for `users` and all that follows them, which leave room for a card at `left`.
+pub fn make_room(diagram: &Diagram, left: f32, users: &[usize]) -> Vec<(Name, glam::Vec2)> {
+    let push = users.iter().map(|&user| left + WIDTH + GAP.x - diagram.cards[user].left()).fold(0.0, f32::max);
+    let following = diagram.analysis.nodes.iter().zip(&diagram.cards).zip(diagram.downstream(users));
+    let pushed = following.filter(|(_, follows)| *follows && push > 0.0);
+    pushed.map(|((node, card), _)| (node.name.clone(), to_scene(card.min + vec2(push, 0.0)))).collect()
+}
+
+/// Puts a node into a wire near `at`.
 pub fn insertion(diagram: &Diagram, name: &Name, at: glam::Vec2, strand: &Strand) -> Edit {
-    let at = at
-        .with_x(at.x.max(diagram.cards[strand.link.from].right().min(diagram.cards[strand.to].left()) + GAP.x).round());
-    let push = vec2((at.x + WIDTH + GAP.x - diagram.cards[strand.to].left()).max(0.0), 0.0);
-    let following = diagram.analysis.nodes.iter().zip(&diagram.cards).zip(diagram.downstream(strand.to));
-    let pushed = following
-        .filter(|(_, follows)| *follows)
-        .map(|((node, card), _)| (node.name.clone(), to_scene(card.min + push)));
-    let place = Edit::Place(pushed.chain([(name.clone(), at)]).collect());
-    Edit::All(vec![place, Edit::Insert(name.clone(), diagram.pin(strand.to, strand.link.input), strand.link.slot)])
+    let (from, to) = (diagram.cards[strand.link.from], diagram.cards[strand.to]);
+    let at = at.with_x(at.x.max(from.right().min(to.left()) + GAP.x).round());
+    let mut places = make_room(diagram, at.x, &[strand.to]);
+    places.push((name.clone(), at));
+    let insert = Edit::Insert(name.clone(), diagram.pin(strand.to, strand.link.input), strand.link.slot);
+    Edit::All(vec![Edit::Place(places), insert])
 }
 
 /// A node and one of its outputs.

@@ -171,7 +171,7 @@ pub fn show_menus(ui: &mut Ui, session: &Session, out: &mut Requests) {
 /// What a right click on a node offers.
 pub fn show_node_menu(ui: &mut Ui, session: &Session, out: &mut Requests) {
     let sections: [&[&Command]; 4] = [
-        &[&node::SHOW, &node::MUTE, &edit::RENAME],
+        &[&node::MODIFY, &node::SHOW, &node::MUTE, &edit::RENAME],
         &[&node::UNITE, &node::BLEND, &node::SUBTRACT, &node::INTERSECT],
         &[&node::MAKE_GROUP, &node::ENTER, &node::UNGROUP, &node::FRAME],
         &[&edit::DUPLICATE, &edit::COPY, &edit::DISSOLVE, &edit::DELETE],

@@ -12,6 +12,7 @@ use crate::{Editor, Session};
 
 pub const MENU: &[Item] = &[
     Do(&ADD),
+    Do(&MODIFY),
     Do(&SHOW),
     Do(&MUTE),
     Gap,
@@ -33,6 +34,14 @@ pub static ADD: Command = Command::new("Add node…", icon::PLUS, |editor| {
     editor.search_for_node(editor.canvas.spot(&editor.context), Aim::Free)
 })
 .keys(&[key(Key::Space), shift(Key::A)]);
+
+pub static MODIFY: Command = Command::new("Add a node after it…", icon::MAGIC_WAND, |editor| {
+    if let Some(node) = editor.session.active() {
+        editor.search_for_node(editor.canvas.spot(&editor.context), Aim::After(node.name.clone(), node.outputs[0]));
+    }
+})
+.keys(&[shift(Key::Space)])
+.when(|session| session.active().is_some_and(|node| !node.outputs.is_empty()));
 
 pub static SHOW: Command = Command::new("Show as output", icon::EYE, |editor| {
     editor.session.edit(Edit::SetOutput(editor.session.selection.last().cloned()));

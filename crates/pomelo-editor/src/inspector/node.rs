@@ -35,13 +35,13 @@ pub fn show(ui: &mut Ui, node: &Resolved, code: &mut CodeEditor, session: &Sessi
     ui.add_space(4.0);
     for input in &node.kind.inputs {
         let pin = Pin::new(name, &input.name);
-        match node.node.value(input) {
+        ui.push_id(&input.name, |ui| match node.node.value(input) {
             _ if input.many => lists::show_operands(ui, node, input, out),
             _ if matches!(node.kind.role, Role::Source(_)) => show_source(ui, node, pin, session, out),
             Some(Value::Rows(rows)) => lists::show_rows(ui, pin, input, rows, session, out),
             Some(Value::Text(text)) if widgets::is_long(text) => code.show(ui, pin, text, session, out),
             _ => show_input(ui, node, input, session, out),
-        }
+        });
     }
     let id = node.node.values.get("material").and_then(Value::components).map_or(0, |id| id.x as u16);
     if let Some(material) = session.scene().materials.get(&id) {

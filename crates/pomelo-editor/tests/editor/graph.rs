@@ -109,7 +109,16 @@ fn a_node_dropped_on_a_wire_goes_in_and_comes_out_again() {
     assert_eq!(editor.sources("both", "shapes"), ["ball", "block"]);
     editor.add("twist", wire_middle(&editor));
     assert_eq!(editor.sources("both", "shapes"), ["twist", "block"]);
-    assert!(!editor.card("twist").intersects(editor.card("both")));
+    editor.press(SHIFT, Key::Space);
+    editor.enter("repeat");
+    assert_eq!(
+        (editor.sources("both", "shapes"), editor.sources("repeat", "shape")),
+        (vec!["repeat", "block"], vec!["twist"])
+    );
+    assert!(
+        editor.card("twist").right() < editor.card("repeat").left()
+            && editor.card("repeat").right() < editor.card("both").left()
+    );
 }
 
 #[test]

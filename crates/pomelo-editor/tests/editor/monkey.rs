@@ -39,7 +39,7 @@ const KEYS: [(Modifiers, Key); 32] = [
     (CTRL, Key::F),
     (CTRL, Key::C),
     (CTRL, Key::X),
-    (CTRL, Key::Enter),
+    (SHIFT, Key::Space),
 ];
 const TEXTS: [&str; 9] = ["1", "-0,5", "1e38", "2*(", "sp", "un", "tr", "par", "é\"\\"];
 

@@ -175,6 +175,17 @@ fn random_edits_keep_a_scene_valid_and_undo_to_the_start() {
 }
 
 #[test]
+fn history_keeps_a_thousand_steps() {
+    let mut history = History::new(Scene::default());
+    for step in 1..=1500 {
+        history.record(Scene { unit_mm: 1.0 + step as f32, ..Scene::default() });
+        history.end_step();
+    }
+    (0..1500).for_each(|_| history.undo());
+    assert_eq!(history.scene().unit_mm, 501.0);
+}
+
+#[test]
 fn one_drag_is_one_step() {
     let mut history = History::new(Scene::default());
     [2.0, 3.0, 4.0].into_iter().for_each(|unit_mm| history.record(Scene { unit_mm, ..Scene::default() }));
