@@ -4,7 +4,13 @@ use glam::Vec4;
 
 /// The shortest text that reads back as the same `f32`, with a point or an exponent.
 pub fn number(value: f32) -> String {
-    format!("{value:?}")
+    let shortest = format!("{value:?}");
+    // Compilers read a 64-bit float first, and rounding twice can land on a neighbour.
+    if shortest.parse().is_ok_and(|wide: f64| wide as f32 == value) {
+        shortest
+    } else {
+        format!("{:?}", f64::from(value))
+    }
 }
 
 /// The first `width` components.

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 use pomelo_nodes::{Aabb, Span};
 use pomelo_scene::Problem;
 
-use crate::analysis::{Analysis, Extent, Facts};
+use crate::analysis::{Analysis, Extent, Facts, Fence};
 use crate::kernel::Kernels;
 use crate::{Action, Form, Id, Program, Rate};
 
@@ -56,6 +56,11 @@ impl Program {
     /// A tight box around the shapes at `time`, endless ones aside. This is what a camera frames.
     pub fn framing(&self, time: f32) -> Result<Aabb, Problem> {
         Ok(self.analysis(&self.values(time)?, false).framing())
+    }
+
+    /// For each shape, a fence that holds at any time if there is one, and the point of the space that it is in.
+    pub fn fences(&self, frame: &Frame) -> Vec<(Option<Fence>, Option<Id>)> {
+        self.analysis(&frame.values, true).fences()
     }
 
     fn analysis(&self, values: &[Vec4], is_free: bool) -> Analysis<'_> {

@@ -15,7 +15,7 @@ mod schedule;
 mod setup;
 mod tape;
 
-pub use analysis::{Beyond, Extent, Facts};
+pub use analysis::{Beyond, Extent, Facts, Fence};
 pub use evaluate::{Evaluator, Pruned, Surface, Surfaces};
 pub use frame::Frame;
 pub use kernel::{Kernel, KernelError};

@@ -221,6 +221,10 @@ impl Kind {
         self.rule(|rules| rules.stretch = rule)
     }
 
+    pub(crate) fn growth(self, rule: fn(&Known) -> f32) -> Self {
+        self.rule(|rules| rules.growth = rule)
+    }
+
     pub(crate) fn copies(self, rule: fn(&Known) -> f32) -> Self {
         self.rule(|rules| rules.copies = rule)
     }

@@ -109,6 +109,9 @@ pub struct ShapeRules {
     pub slope: fn(&Known) -> f32,
     /// The most that a step in this node's space is lengthened in its operands' space.
     pub stretch: fn(&Known) -> f32,
+    /// Outside its bounds at level 0, a primitive's distance is at least this times the distance to them, and a
+    /// modifier keeps this share of its operand's rate. 0 promises nothing. Exports skip far shapes by it.
+    pub growth: fn(&Known) -> f32,
     /// The most copies of the operand that one point visits.
     pub copies: fn(&Known) -> f32,
     /// The range of `copy_index` in the operand.
@@ -127,6 +130,7 @@ impl ShapeRules {
             bounds: |known| known.operands[0],
             slope: |_| 1.0,
             stretch: |_| 1.0,
+            growth: |_| 0.0,
             copies: |_| 1.0,
             indices: |_| Span::within(Aabb::ENDLESS),
             planar: false,

@@ -15,6 +15,8 @@ pub enum Token {
     Mark,
 }
 
+const LINE_BREAKS: [char; 7] = ['\n', '\u{b}', '\u{c}', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
+
 fn block_comment_length(text: &str) -> usize {
     let (mut depth, mut at) = (0, 0);
     while at < text.len() {
@@ -36,7 +38,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
         let first = rest.chars().next()?;
         let run = |belongs: fn(char) -> bool| rest.find(|letter| !belongs(letter)).unwrap_or(rest.len());
         let (token, length) = match first {
-            '/' if rest.starts_with("//") => (Token::Comment, run(|letter| letter != '\n')),
+            '/' if rest.starts_with("//") => (Token::Comment, run(|letter| !LINE_BREAKS.contains(&letter))),
             '/' if rest.starts_with("/*") => (Token::Comment, block_comment_length(rest)),
             '0'..='9' => (Token::Number, run(|letter| letter.is_ascii_alphanumeric() || letter == '.')),
             _ if first.is_whitespace() => (Token::Space, run(char::is_whitespace)),
@@ -74,6 +76,20 @@ pub fn replace_words<S: AsRef<str>>(text: &str, mut replacement: impl FnMut(&str
 pub struct Item {
     pub name: String,
     pub text: String,
+}
+
+impl Item {
+    /// `fn`, `struct`, `const` or the like.
+    pub fn keyword(&self) -> &str {
+        words(&self.text).find(|word| matches!(*word, "fn" | "struct" | "const" | "var" | "alias")).unwrap_or_default()
+    }
+
+    /// Its words, each with whether it is called. A local may have a function's name, but is never called.
+    fn mentions(&self) -> impl Iterator<Item = (&str, bool)> {
+        let code = || tokens(&self.text).filter(|(token, _)| !matches!(token, Token::Space | Token::Comment));
+        let pairs = code().zip(code().skip(1));
+        pairs.filter(|((token, _), _)| *token == Token::Word).map(|((_, word), (_, next))| (word, next == "("))
+    }
 }
 
 fn without_indent(text: &str) -> String {
@@ -133,10 +149,11 @@ impl Library {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         let mut path = Vec::new();
         for root in roots {
-            let mut next = Some(root);
+            let mut next = Some((root, true));
             loop {
-                if let Some(item) = next.and_then(|name| self.get(name)).filter(|item| seen.insert(&item.name)) {
-                    path.push((item, words(&item.text)));
+                let used = |(name, is_called)| self.get(name).filter(|item| is_called || item.keyword() != "fn");
+                if let Some(item) = next.and_then(used).filter(|item| seen.insert(&item.name)) {
+                    path.push((item, item.mentions()));
                 }
                 let Some((item, used)) = path.last_mut() else { break };
                 next = used.next();
@@ -155,7 +172,8 @@ pub fn join(items: &[Arc<Item>]) -> String {
     let is_short = |item: &Item| item.text.ends_with(';') && !item.text.contains('\n');
     let mut text = String::new();
     for (index, item) in items.iter().enumerate() {
-        if index > 0 && !(is_short(item) && items[index - 1].text.ends_with(';')) {
+        let follows_closely = |last: &Item| last.text.ends_with(';') && !last.text.ends_with("\n};");
+        if index > 0 && !(is_short(item) && follows_closely(&items[index - 1])) {
             text.push('\n');
         }
         text.push_str(&item.text);

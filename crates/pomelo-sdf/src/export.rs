@@ -3,35 +3,41 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use pomelo_codegen::{Prefix, Target};
+
 use crate::open::{SceneArguments, write_file};
 
 /// Write a scene as shader source
 #[derive(clap::Args)]
-#[command(after_help = "Example: pomelo export scene.ron --target wgsl -o scene.wgsl")]
+#[command(after_help = "Examples:
+  pomelo export scene.ron --target shadertoy
+  pomelo export scene.ron --target html -o scene.html
+  pomelo export scene.ron --target hlsl --prefix rock -o rock.hlsl")]
 pub struct Export {
     #[command(flatten)]
     scene: SceneArguments,
     /// What the source is for
-    #[arg(long, default_value = "wgsl")]
+    #[arg(long, default_value = "wgsl", value_parser = target())]
     target: Target,
+    /// Starts every name in wgsl-lib, glsl and hlsl
+    #[arg(long, value_name = "NAME", default_value_t)]
+    prefix: Prefix,
     /// The file to write, in place of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Target {
-    /// The whole raymarcher, with vs_main, fs_main and map
-    Wgsl,
+fn target() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.map(|target| PossibleValue::new(target.name()).help(target.summary())))
+        .map(|name| Target::ALL.into_iter().find(|target| target.name() == name).unwrap_or_default())
 }
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
         let opened = self.scene.open()?;
         let setup = opened.located(opened.program.setup())?;
-        let text = match self.target {
-            Target::Wgsl => opened.located(pomelo_codegen::wgsl(&opened.program, &setup))?.text,
-        };
+        let text = opened.located(pomelo_codegen::export(&opened.program, &setup, self.target, &self.prefix))?;
         match &self.output {
             Some(path) => write_file(path, |file| Ok(file.write_all(text.as_bytes())?)),
             None => Ok(std::io::stdout().write_all(text.as_bytes())?),

@@ -23,6 +23,10 @@ pub const TO_RUN: &[&str] = &[
 ];
 
 pub const TO_TEST: &[&str] = &[
+    // What compiles, runs and encodes exports.
+    "chromium",
+    "ffmpeg",
+    "glslang-tools",
     // Readers of meshes.
     "admesh",
     "prusa-slicer",

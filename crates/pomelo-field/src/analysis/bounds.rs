@@ -84,7 +84,7 @@ impl Analysis<'_> {
         }
     }
 
-    fn bounds_of(&self, id: Id, shape: &Shape, level: f32, operands: [Aabb; 2]) -> Aabb {
+    pub(super) fn bounds_of(&self, id: Id, shape: &Shape, level: f32, operands: [Aabb; 2]) -> Aabb {
         if let Form::Adjust { .. } = shape.form {
             return operands[0];
         }

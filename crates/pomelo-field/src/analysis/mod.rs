@@ -1,6 +1,7 @@
 //! Bounds and slopes, from each kind's rules and what is known of each input.
 
 mod bounds;
+mod fences;
 mod slopes;
 
 use glam::Vec3;
@@ -8,6 +9,7 @@ use pomelo_nodes::{Aabb, Known, ShapeRules, Span};
 use pomelo_scene::Problem;
 
 use crate::{Action, Choice, Form, Id, Program, Purpose, Shape};
+pub use fences::Fence;
 
 /// What is known of one shape, in its own space.
 #[derive(Clone, Copy, Debug)]

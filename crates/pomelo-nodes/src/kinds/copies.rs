@@ -23,6 +23,7 @@ fn repeat() -> Kind {
             let steps = Aabb::centred((most_copies(known) - 1.0) / 2.0);
             known.operands[0].moved(steps.scaled(known.span("spacing").range()))
         })
+        .growth(|_| 1.0)
         .copies(|known| {
             let (size, spacing, most) = (known.operands[0].size(), known.span("spacing").abs(), most_copies(known));
             let along = |axis: usize| match () {

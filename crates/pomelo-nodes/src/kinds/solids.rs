@@ -13,6 +13,7 @@ fn sphere() -> Kind {
         .also(&["ball", "orb"])
         .centred()
         .with(Input::size("radius", 0.5, "From the middle to the surface."))
+        .growth(|_| 1.0)
         .bounds(|known| known.around(Vec3::splat(known.largest("radius"))))
         .formula(
             "
@@ -28,6 +29,7 @@ fn cuboid() -> Kind {
         .placed()
         .with(Input::vector("size", [1.0; 3], "The full edge lengths.").length().at_least(0.0).sensitivity(0.5))
         .with(Input::size("round", 0.0, "The radius of the edges. Rounding does not grow the box."))
+        .growth(|known| f32::from(known.span("round").low.x >= 0.0))
         .bounds(|known| known.around(known.span("size").range().extent() / 2.0))
         .formula(
             "
@@ -44,6 +46,7 @@ fn cylinder() -> Kind {
         .placed()
         .with(Input::size("radius", 0.5, "From the axis to the side."))
         .with(Input::size("height", 1.0, "From end to end.").sensitivity(0.5))
+        .growth(|_| 1.0)
         .bounds(|known| {
             known.around(vec3(known.largest("radius"), known.largest("height") / 2.0, known.largest("radius")))
         })
@@ -61,6 +64,7 @@ fn torus() -> Kind {
         .placed()
         .with(Input::size("major_radius", 0.5, "From the axis to the middle of the tube."))
         .with(Input::size("minor_radius", 0.2, "The radius of the tube."))
+        .growth(|_| 1.0)
         .bounds(|known| {
             let (major, minor) = (known.largest("major_radius"), known.largest("minor_radius"));
             known.around(vec3(major + minor, minor, major + minor))

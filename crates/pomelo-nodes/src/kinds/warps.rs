@@ -23,6 +23,7 @@ fn transform() -> Kind {
         .with(Input::vector("scale", [1.0; 3], "The factor along each axis. A negative one mirrors."))
         .planar()
         .level(|known| known.level / least_scale(known))
+        .growth(|known| least_scale(known) / known.largest("scale").max(LEAST_SCALE))
         .stretch(|known| 1.0 / least_scale(known))
         .bounds(|known| {
             let scaled = known.operands[0].scaled(known.span("scale").range());

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod classic;
+mod exports;
 mod host;
 mod live;
 mod ways;
