@@ -67,6 +67,7 @@ pub fn settings(setup: &Setup, extent: &Extent) -> Vec<(&'static str, &'static s
         ("VIGNETTE", "", Number(if render.background.is_none() { 1.0 } else { 0.0 })),
         ("AA", "Each pixel is the mean of AA x AA rays.", Count(render.aa)),
         ("MAX_STEPS", "", Count(render.max_steps)),
+        ("MODEL_CENTER", "", Vector(setup.framing.center())),
         ("MODEL_RADIUS", "", Number(setup.radius())),
         ("BOX_LOW", "A box around every shape that is not endless.", Vector(detail.low)),
         ("BOX_HIGH", "", Vector(detail.high)),

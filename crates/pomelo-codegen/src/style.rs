@@ -10,6 +10,8 @@ pub enum Style {
     Studio,
     /// A 2D shape with its distance contours.
     Contours,
+    /// No shading, for depth, normals and ids.
+    Passes,
 }
 
 impl Style {
@@ -24,7 +26,7 @@ impl Style {
     /// The nodes' formulas with this shading. Later declarations replace earlier ones.
     pub(crate) fn library(self) -> Library {
         let own = match self {
-            Self::Classic => include_str!("shading/classic.wgsl"),
+            Self::Classic | Self::Passes => include_str!("shading/classic.wgsl"),
             Self::Studio => include_str!("shading/studio.wgsl"),
             Self::Contours => include_str!("shading/contours.wgsl"),
         };

@@ -18,7 +18,7 @@ pub struct Job {
     pub mode: u32,
     pub rays_per_edge: u32,
     pub bend: f32,
-    pub padding: u32,
+    pub layer: u32,
 }
 
 impl Job {

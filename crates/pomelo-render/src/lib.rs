@@ -8,7 +8,9 @@ mod bench;
 mod film;
 mod gpu;
 mod grid;
+mod layer;
 mod layouts;
+pub mod output;
 mod pace;
 mod renderer;
 mod shaders;
@@ -19,6 +21,7 @@ mod tracer;
 
 pub use bench::Timings;
 pub use gpu::{Gpu, RenderError};
+pub use layer::Layer;
 pub use renderer::{Renderer, Status};
 pub use shot::{Shot, Way};
 pub use still::MAX_SIDE;

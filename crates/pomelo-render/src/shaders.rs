@@ -10,7 +10,6 @@ use crate::layouts::Layouts;
 use crate::{Gpu, RenderError};
 
 const FILM: &str = include_str!("wgsl/film.wgsl");
-const DRAW: &str = include_str!("wgsl/draw.wgsl");
 const CELLS: &str = include_str!("wgsl/cells.wgsl");
 
 /// How many of each sort are kept.
@@ -44,6 +43,10 @@ pub struct Shaders {
     plain: Vec<(String, Compiling)>,
     /// How many have been started.
     pub compile_count: usize,
+}
+
+fn drawing(style: Style) -> &'static str {
+    if style == Style::Passes { include_str!("wgsl/passes.wgsl") } else { include_str!("wgsl/draw.wgsl") }
 }
 
 fn pipeline(
@@ -134,7 +137,7 @@ impl Shaders {
         }
         let own = source.clone();
         let compiling = self.start(move |gpu, layouts| {
-            let text = live::module(style, &own, &[FILM, DRAW], &["draw"]);
+            let text = live::module(style, &own, &[FILM, drawing(style)], &["draw"]);
             Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
         });
         keep(&mut self.written, (style, source.clone()), compiling)
@@ -160,7 +163,12 @@ impl Shaders {
         let own = dialect.clone();
         let compiling = self.start(move |gpu, layouts| {
             let source = Source::from(&*own);
-            let draws = live::module(style, &source, &[FILM, DRAW, CELLS, include_str!("wgsl/lookup.wgsl")], &["draw"]);
+            let draws = live::module(
+                style,
+                &source,
+                &[FILM, drawing(style), CELLS, include_str!("wgsl/lookup.wgsl")],
+                &["draw"],
+            );
             let prunes = live::module(style, &source, &[CELLS, include_str!("wgsl/prune.wgsl")], &["prune"]);
             Ok(Pipelines {
                 draw: pipeline(gpu, &draws, "draw", &[&layouts.scene, &layouts.film, &layouts.grid])?,

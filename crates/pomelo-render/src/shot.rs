@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use glam::UVec2;
+use pomelo_codegen::Style;
 use pomelo_field::{Program, Setup};
 use pomelo_scene::Problem;
+
+use crate::Layer;
 
 /// How a scene is traced. All give the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,12 +33,17 @@ pub struct Shot {
     pub time: f32,
     pub size: UVec2,
     pub way: Way,
+    pub layer: Layer,
 }
 
 impl Shot {
     /// From the scene's own camera, at its own settings.
     pub fn new(program: Arc<Program>, time: f32, size: UVec2) -> Result<Self, Problem> {
-        Ok(Self { setup: program.setup()?, program, time, size, way: Way::Automatic })
+        Ok(Self { setup: program.setup()?, program, time, size, way: Way::Automatic, layer: Layer::Color })
+    }
+
+    pub(crate) fn style(&self) -> Style {
+        if self.layer.is_pass() { Style::Passes } else { Style::of(&self.program, self.setup.render.look) }
     }
 
     pub(crate) fn has_same_shapes(&self, other: &Self) -> bool {
@@ -43,6 +51,7 @@ impl Shot {
     }
 
     pub(crate) fn looks_the_same(&self, other: &Self) -> bool {
-        self.has_same_shapes(other) && (self.setup, self.size, self.way) == (other.setup, other.size, other.way)
+        self.has_same_shapes(other)
+            && (self.setup, self.size, self.way, self.layer) == (other.setup, other.size, other.way, other.layer)
     }
 }

@@ -128,10 +128,10 @@ impl Stage {
 
     /// With `waits`, it blocks until the best pipelines are compiled.
     pub fn load(&mut self, shot: &Shot, waits: bool) -> Result<Staging, RenderError> {
-        let style = Style::of(&shot.program, shot.setup.render.look);
+        let style = shot.style();
         if let Some(staged) = &mut self.staged
             && staged.shot.has_same_shapes(shot)
-            && (staged.shot.way, staged.shot.setup.render.look) == (shot.way, shot.setup.render.look)
+            && (staged.shot.way, staged.shot.style()) == (shot.way, style)
             && shot.way != Way::Plain
             && staged.awaited.as_ref().is_none_or(|awaited| !waits && awaited.ready().is_none())
         {

@@ -92,7 +92,8 @@ impl Tracer {
 
     /// The passes that draw a shot at full quality, once its grid is built.
     pub fn finishing_passes(shot: &Shot) -> impl Iterator<Item = Pass> + use<> {
-        [Pass::Fine].into_iter().chain((shot.setup.render.aa > 1 && shot.way != Way::Plain).then_some(Pass::Edges))
+        let has_edges = shot.setup.render.aa > 1 && shot.way != Way::Plain && !shot.layer.is_pass();
+        [Pass::Fine].into_iter().chain(has_edges.then_some(Pass::Edges))
     }
 
     /// Whether a pass's size is unknown until those before it have run.
@@ -147,7 +148,7 @@ impl Tracer {
                 mode,
                 rays_per_edge,
                 bend: if bound.shot.way == Way::Unpruned { -1.0 } else { Job::BEND },
-                padding: 0,
+                layer: bound.shot.layer as u32,
             });
             if pass == Pass::Edges {
                 encoder.clear_buffer(&film.edges, 0, Some(4));

@@ -8,6 +8,7 @@ mod mesh;
 mod nodes;
 mod open;
 mod probe;
+mod progress;
 mod render;
 
 use std::io::{ErrorKind, Write};

@@ -19,20 +19,16 @@ impl Target {
     pub const ALL: [Self; 7] =
         [Self::Wgsl, Self::WgslLib, Self::Glsl, Self::Hlsl, Self::Shadertoy, Self::Html, Self::Three];
 
-    /// Its name on the command line, its title, its files' extension, and what it is.
-    fn facts(self) -> [&'static str; 4] {
+    /// Its name on the command line, its title, and what it is.
+    fn facts(self) -> [&'static str; 3] {
         match self {
-            Self::Wgsl => ["wgsl", "WGSL", "wgsl", "The whole raymarcher, for wgpu or WebGPU"],
-            Self::WgslLib => ["wgsl-lib", "WGSL library", "wgsl", "Distance, step and material functions, for Bevy"],
-            Self::Glsl => {
-                ["glsl", "GLSL library", "glsl", "Distance, step and material functions, for Godot or OpenGL"]
-            }
-            Self::Hlsl => {
-                ["hlsl", "HLSL library", "hlsl", "Distance, step and material functions, for Unity or Unreal"]
-            }
-            Self::Shadertoy => ["shadertoy", "Shadertoy", "glsl", "One Image tab, with mouse orbit"],
-            Self::Html => ["html", "Web page", "html", "One offline page, with orbit and parameter sliders"],
-            Self::Three => ["three", "three.js", "js", "An ES module with an object that intersects ordinary meshes"],
+            Self::Wgsl => ["wgsl", "WGSL", "The whole raymarcher, for wgpu or WebGPU"],
+            Self::WgslLib => ["wgsl-lib", "WGSL library", "Distance, step and material functions, for Bevy"],
+            Self::Glsl => ["glsl", "GLSL library", "Distance, step and material functions, for Godot or OpenGL"],
+            Self::Hlsl => ["hlsl", "HLSL library", "Distance, step and material functions, for Unity or Unreal"],
+            Self::Shadertoy => ["shadertoy", "Shadertoy", "One Image tab, with mouse orbit"],
+            Self::Html => ["html", "Web page", "One offline page, with orbit and parameter sliders"],
+            Self::Three => ["three", "three.js", "An ES module with an object that intersects ordinary meshes"],
         }
     }
 
@@ -44,12 +40,19 @@ impl Target {
         self.facts()[1]
     }
 
-    pub fn extension(self) -> &'static str {
-        self.facts()[2]
+    /// The usual one is first.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Wgsl | Self::WgslLib => &["wgsl"],
+            Self::Glsl | Self::Shadertoy => &["glsl", "frag", "gdshaderinc", "txt"],
+            Self::Hlsl => &["hlsl", "hlsli", "cginc", "ush"],
+            Self::Html => &["html", "htm"],
+            Self::Three => &["js", "mjs"],
+        }
     }
 
     pub fn summary(self) -> &'static str {
-        self.facts()[3]
+        self.facts()[2]
     }
 
     /// Whether it is only functions, for a renderer of one's own.

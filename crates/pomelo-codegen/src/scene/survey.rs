@@ -60,7 +60,9 @@ impl Survey {
 fn sole_materials(program: &Program) -> Vec<Option<u16>> {
     let mut sole = vec![None; program.ops.len()];
     for (id, shape) in program.shapes() {
-        let of = |operand: Id| sole[operand.index()].filter(|_| program[operand].shape().is_some_and(|shape| shape.color.is_none()));
+        let of = |operand: Id| {
+            sole[operand.index()].filter(|_| program[operand].shape().is_some_and(|shape| shape.color.is_none()))
+        };
         let first = shape.operands().first().copied().map_or(Some(0), of);
         sole[id.index()] = match shape.form {
             _ if shape.material != 0 => Some(shape.material),

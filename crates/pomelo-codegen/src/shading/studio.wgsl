@@ -6,7 +6,7 @@ fn blend(a: Material, b: Material, share: f32) -> Material {
 
 // Endless shapes fade into the backdrop between these two distances.
 fn haze_range() -> vec2f {
-    let to_model = distance(EYE, 0.5 * (BOX_LOW + BOX_HIGH)) + 0.5 * distance(BOX_LOW, BOX_HIGH);
+    let to_model = distance(EYE, MODEL_CENTER) + MODEL_RADIUS;
     return max(to_model, distance(EYE, TARGET)) * vec2f(1.0, 4.5);
 }
 

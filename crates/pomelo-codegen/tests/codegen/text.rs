@@ -31,7 +31,9 @@ fn a_name_never_escapes_its_identifier_comment_or_page() {
         for mark in ["</script", "<!--", "*/", "`", "${", "\\\n", "\u{2028}", "$SHADER"] {
             assert_eq!(text.matches(mark).count(), plain.matches(mark).count(), "{mark:?} in {target:?}");
         }
-        let is_quoted_or_comment = |line: &str| !line.contains("\"; alert") || line.split_once("//").is_some_and(|(code, _)| !code.contains('"'));
+        let is_quoted_or_comment = |line: &str| {
+            !line.contains("\"; alert") || line.split_once("//").is_some_and(|(code, _)| !code.contains('"'))
+        };
         assert!(text.lines().all(is_quoted_or_comment), "{text}");
         assert!(text.contains("// 球 1"), "{text}");
     }

@@ -6,7 +6,7 @@ mod picture;
 mod toolbar;
 
 use egui::{Align, Color32, Rect, Sense, Ui, vec2};
-use pomelo_render::{RenderError, Shot, Status, Way};
+use pomelo_render::{Layer, RenderError, Shot, Status, Way};
 
 use crate::requests::Requests;
 use crate::theme::{self, Palette};
@@ -61,8 +61,14 @@ impl Viewport {
         let pixels = (rect.size() * ui.pixels_per_point()).round();
         let setup = pomelo_field::Setup { view, ..session.setup() };
         let size = glam::vec2(pixels.x, pixels.y).as_uvec2();
-        self.status =
-            self.picture.advance(&Shot { program: session.program.clone(), setup, time, size, way: Way::Automatic });
+        self.status = self.picture.advance(&Shot {
+            program: session.program.clone(),
+            setup,
+            time,
+            size,
+            way: Way::Automatic,
+            layer: Layer::Color,
+        });
         self.picture.paint(ui.painter(), rect);
         match self.status {
             Ok(Status::Drawing) => ui.ctx().request_repaint(),

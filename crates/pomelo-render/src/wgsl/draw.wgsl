@@ -1,5 +1,14 @@
 var<workgroup> ray_colors: array<vec4f, 64>;
 
+// A pixel, with its colour premultiplied.
+fn composited(color: vec4f, top_left: vec2f) -> vec4f {
+    return select(vec4f(over_backdrop(color, top_left + 0.5), 1.0), color, job.layer == LAYER_CUTOUT);
+}
+
+fn show(pixel: vec2u, color: vec4f) {
+    textureStore(picture, pixel, vec4f(color.rgb / max(color.a, 1e-6), color.a));
+}
+
 // One ray for each thread: through the middle of a tile's pixels, or through the samples of the pixels on edges.
 // One entry point serves both, so that the scene is compiled once.
 @compute @workgroup_size(64)
@@ -37,13 +46,13 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             for (var other = 1u; other < job.rays_per_edge; other++) {
                 color += ray_colors[lane + other];
             }
-            textureStore(picture, pixel, vec4f(over_backdrop(color / f32(job.rays_per_edge), top_left + 0.5), 1.0));
+            show(pixel, composited(color / f32(job.rays_per_edge), top_left));
         }
     } else if has_ray {
-        let shown = over_backdrop(color, top_left + 0.5);
-        samples[pixel.y * job.size.x + pixel.x] = pack4x8unorm(vec4f(shown, 0.0)) | select(0u, GRAZED, grazed);
+        let shown = composited(color, top_left);
+        samples[pixel.y * job.size.x + pixel.x] = (pack4x8unorm(shown) & ~GRAZED) | select(0u, GRAZED, grazed);
         if job.mode == MODE_FINE {
-            textureStore(picture, pixel, vec4f(shown, 1.0));
+            show(pixel, shown);
         }
     }
 }

@@ -9,16 +9,21 @@ struct Job {
     rays_per_edge: u32,
     // A pixel is on an edge where the picture bends by more than this. An even gradient averages to its middle.
     bend: f32,
+    layer: u32,
 }
 
 const MODE_COARSE = 0u;
 const MODE_FINE = 1u;
 const MODE_EDGES = 2u;
 
+const LAYER_CUTOUT = 1u;
+const LAYER_DEPTH = 2u;
+const LAYER_NORMAL = 3u;
+
 // Refining is dispatched in rows of this many workgroups.
 const EDGE_GROUPS_PER_ROW = 64u;
 
-// In a sample's alpha: its ray passed close to something that it may have missed.
+// The lowest bit of a sample's alpha: its ray passed close to something that it may have missed.
 const GRAZED = 0x1000000u;
 
 struct Edges {

@@ -3,16 +3,16 @@
 var<workgroup> found: atomic<u32>;
 var<workgroup> first_found: u32;
 
-fn sample_at(pixel: vec2i) -> vec3f {
+fn sample_at(pixel: vec2i) -> vec4f {
     let held = vec2u(clamp(pixel, vec2i(), vec2i(job.size) - 1));
-    return unpack4x8unorm(samples[held.y * job.size.x + held.x]).rgb;
+    return unpack4x8unorm(samples[held.y * job.size.x + held.x] | GRAZED);
 }
 
 fn is_on_edge(pixel: vec2i) -> bool {
     let twice = 2.0 * sample_at(pixel);
     let across = abs(sample_at(pixel + vec2i(1, 0)) + sample_at(pixel - vec2i(1, 0)) - twice);
     let down = abs(sample_at(pixel + vec2i(0, 1)) + sample_at(pixel - vec2i(0, 1)) - twice);
-    return any(max(across, down) > vec3f(job.bend)) || (samples[u32(pixel.y) * job.size.x + u32(pixel.x)] & GRAZED) != 0u;
+    return any(max(across, down) > vec4f(job.bend)) || (samples[u32(pixel.y) * job.size.x + u32(pixel.x)] & GRAZED) != 0u;
 }
 
 // Lists the pixels that need all their samples, a tile's together, and sizes the dispatch that will trace them.
@@ -52,6 +52,6 @@ fn stretch(@builtin(global_invocation_id) id: vec3u) {
     let upper = mix(sample_at(low), sample_at(low + vec2i(1, 0)), part.x);
     let lower = mix(sample_at(low + vec2i(0, 1)), sample_at(low + vec2i(1, 1)), part.x);
     if all(id.xy < size) {
-        textureStore(picture, id.xy, vec4f(mix(upper, lower, part.y), 1.0));
+        textureStore(picture, id.xy, vec4f(mix(upper, lower, part.y).rgb, 1.0));
     }
 }

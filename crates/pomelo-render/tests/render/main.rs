@@ -5,6 +5,7 @@ mod classic;
 mod exports;
 mod host;
 mod live;
+mod outputs;
 mod ways;
 
 use std::sync::{Arc, LazyLock};

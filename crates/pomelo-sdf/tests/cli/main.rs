@@ -1,6 +1,7 @@
 //! The `pomelo` binary, run as users run it.
 
 mod commands;
+mod exports;
 mod mesh;
 
 use std::io::Write;

@@ -55,7 +55,10 @@ pub fn run(jobs: Vec<Job>) -> Vec<Result<RgbaImage, String>> {
         listed.push(settings);
     }
     files.insert("/jobs".into(), Value::from(listed).to_string().into_bytes());
-    for entry in [WEB, THREE].into_iter().flat_map(|folder| std::fs::read_dir(folder).expect("`cargo xtask test` installs three.js").flatten()) {
+    for entry in [WEB, THREE]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(folder).expect("`cargo xtask test` installs three.js").flatten())
+    {
         files.insert(format!("/{}", entry.file_name().display()), std::fs::read(entry.path()).unwrap());
     }
     let (listener, files, (sender, results)) =
