@@ -9,13 +9,14 @@ use pomelo_render::RenderError;
 use pomelo_scene::SceneFile;
 
 use crate::canvas::Canvas;
-use crate::dialogs::Dialogs;
+use crate::dialogs::{Dialogs, ShaderChoice};
 use crate::files::Files;
 use crate::fonts::Fonts;
 use crate::inspector::Inspector;
 use crate::mesh_panel::MeshPanel;
 use crate::outliner::Outliner;
 use crate::pacing::Pacing;
+use crate::picture_panel::PicturePanel;
 use crate::requests::Requests;
 use crate::shader_panel::ShaderPanel;
 use crate::viewport::Viewport;
@@ -41,6 +42,8 @@ pub struct Editor {
     pub(crate) outliner: Outliner,
     pub(crate) shader: ShaderPanel,
     pub(crate) mesh: MeshPanel,
+    pub(crate) pictures: PicturePanel,
+    pub(crate) shader_choice: ShaderChoice,
     pub(crate) dialogs: Dialogs,
     pub(crate) files: Files,
     pub(crate) fonts: Fonts,
@@ -71,6 +74,8 @@ impl Editor {
             outliner: Outliner::default(),
             shader: ShaderPanel::default(),
             mesh: MeshPanel::default(),
+            pictures: PicturePanel::default(),
+            shader_choice: ShaderChoice::default(),
             dialogs: Dialogs::new(host.has_native_dialogs),
             files: Files::new(context, host.recovery_folder),
             fonts: Fonts::install(context),
@@ -110,7 +115,7 @@ impl Editor {
 
     /// Whether the picture and the shader text have yet to catch up with the scene.
     pub fn is_busy(&self) -> bool {
-        self.viewport.is_busy() || self.shader.is_busy() || self.fonts.is_busy()
+        self.viewport.is_busy() || self.shader.is_busy() || self.pictures.is_busy() || self.fonts.is_busy()
     }
 
     /// How many shaders the viewport has compiled.

@@ -18,6 +18,7 @@ mod launch;
 mod mesh_panel;
 mod outliner;
 mod pacing;
+mod picture_panel;
 mod preferences;
 mod requests;
 mod selection;

@@ -36,7 +36,7 @@ impl Editor {
         Panel::top("menus").frame(bar).exact_size(34.0).show(ui, |ui| self.show_menu_bar(ui, out));
         Panel::bottom("status").frame(bar).exact_size(25.0).show(ui, |ui| self.show_status(ui, out));
 
-        let Self { session, canvas, viewport, inspector, outliner, shader, mesh, .. } = self;
+        let Self { session, canvas, viewport, inspector, outliner, shader, mesh, pictures, .. } = self;
         let (room, preferences) = (ui.available_size(), &session.preferences);
         if preferences.shows_sidebar {
             Panel::right("sidebar")
@@ -52,12 +52,13 @@ impl Editor {
                 });
         }
         mesh.tend(ui.ctx(), session, out);
+        pictures.tend(ui.ctx(), out);
+        let export_panel = |name| Panel::left(name).frame(plain).resizable(false).exact_size(290.0);
         if mesh.is_open {
-            Panel::left("mesh")
-                .frame(plain)
-                .resizable(false)
-                .exact_size(290.0)
-                .show(ui, |ui| mesh.show(ui, session, out));
+            export_panel("mesh").show(ui, |ui| mesh.show(ui, session, out));
+        }
+        if pictures.is_open {
+            export_panel("picture").show(ui, |ui| pictures.show(ui, session, out));
         }
         (canvas.rect, viewport.rect) = (egui::Rect::NOTHING, egui::Rect::NOTHING);
         if preferences.workspace == Workspace::Both {

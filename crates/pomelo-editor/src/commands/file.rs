@@ -19,6 +19,7 @@ pub const MENU: &[Item] = &[
     Gap,
     Do(&IMPORT),
     Do(&EXPORT_MESH),
+    Do(&EXPORT_PICTURE),
     Do(&EXPORT_SHADER),
     Do(&COPY_SHADER),
     Gap,
@@ -41,6 +42,9 @@ pub static IMPORT: Command = Command::new("Import group…", icon::DOWNLOAD_SIMP
 
 static EXPORT_MESH: Command =
     Command::new("Export mesh…", icon::CUBE, Editor::open_mesh_panel).keys(&[ctrl_shift(Key::M)]);
+
+static EXPORT_PICTURE: Command =
+    Command::new("Export picture or animation…", icon::IMAGE, Editor::open_picture_panel).keys(&[ctrl_shift(Key::E)]);
 
 pub static EXPORT_SHADER: Command =
     Command::new("Export shader…", icon::EXPORT, Editor::export_shader).keys(&[ctrl(Key::E)]);

@@ -3,6 +3,7 @@
 mod path;
 mod picker;
 mod question;
+mod shader;
 mod shortcuts;
 
 use egui::{Context, Frame, Id, Modal, Ui};
@@ -12,6 +13,7 @@ use crate::requests::Requests;
 pub use path::PathQuery;
 pub use picker::{Choice, Picker};
 pub use question::Question;
+pub use shader::ShaderChoice;
 pub use shortcuts::ShortcutSheet;
 
 pub trait Dialog {

@@ -1,9 +1,7 @@
 //! Taking in a group from another scene, and sending out the shader.
 
-use std::io::Write;
-
 use egui_phosphor::regular as icon;
-use pomelo_scene::{Edit, Name, Scene, write_atomically};
+use pomelo_scene::{Edit, Name, Scene};
 
 use super::SCENES;
 use crate::Editor;
@@ -40,16 +38,5 @@ impl Editor {
         let shader =
             session.problem.clone().map_or_else(|| pomelo_codegen::wgsl(&session.program, &session.setup()), Err);
         shader.map(|shader| shader.text).map_err(|problem| self.tell("There is no shader for this scene", problem)).ok()
-    }
-
-    pub(crate) fn export_shader(&mut self) {
-        let Some(text) = self.shader_text() else { return };
-        let query = PathQuery { title: "Export the shader", filter: ("WGSL shaders", &["wgsl"]), is_saving: true };
-        self.ask_for_path(query, move |editor, path| {
-            match write_atomically(&path, |file| file.write_all(text.as_bytes())) {
-                Ok(()) => editor.session.say(format!("Exported {}", path.display())),
-                Err(error) => editor.tell("The shader was not exported", format!("{}: {error}", path.display())),
-            }
-        });
     }
 }

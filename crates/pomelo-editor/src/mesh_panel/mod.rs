@@ -78,7 +78,7 @@ impl Outcome {
 impl Editor {
     pub(crate) fn open_mesh_panel(&mut self) {
         // A mesh is of one moment.
-        (self.mesh.is_open, self.session.playback.is_playing) = (true, false);
+        (self.mesh.is_open, self.pictures.is_open, self.session.playback.is_playing) = (true, false, false);
     }
 
     fn export_mesh(&mut self) {

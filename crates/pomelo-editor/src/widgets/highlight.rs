@@ -1,4 +1,4 @@
-//! WGSL in colour.
+//! Shader text in colour.
 
 use egui::text::LayoutJob;
 use egui::{TextFormat, TextStyle, Ui};
@@ -13,8 +13,9 @@ const KEYWORDS: [&str; 15] = [
 
 fn is_type(word: &str) -> bool {
     let is_sized = |stem: &str| word.strip_prefix(stem).is_some_and(|rest| rest.starts_with(['2', '3', '4']));
-    matches!(word, "f32" | "i32" | "u32" | "bool" | "array")
+    matches!(word, "f32" | "i32" | "u32" | "bool" | "array" | "float" | "int" | "uint" | "void")
         || is_sized("vec")
+        || is_sized("float")
         || is_sized("mat")
         || word.starts_with(char::is_uppercase)
 }

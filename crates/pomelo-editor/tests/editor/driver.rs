@@ -215,8 +215,10 @@ impl Driver {
             self.harness.step();
             let output = self.harness.output();
             for command in &output.platform_output.commands {
-                if let egui::OutputCommand::CopyText(text) = command {
-                    self.clipboard.clone_from(text);
+                match command {
+                    egui::OutputCommand::CopyText(text) => self.clipboard.clone_from(text),
+                    egui::OutputCommand::CopyImage(image) => self.clipboard = format!("a picture of {:?}", image.size),
+                    _ => {}
                 }
             }
             self.commands.extend(output.viewport_output.values().flat_map(|viewport| viewport.commands.clone()));
@@ -313,6 +315,11 @@ impl Driver {
         self.click(label);
         self.press(CTRL, Key::A);
         self.enter(text);
+    }
+
+    pub fn pick(&mut self, field: &str, option: &str) {
+        self.click(field);
+        self.click(option);
     }
 
     pub fn add(&mut self, search: &str, at: Pos2) {

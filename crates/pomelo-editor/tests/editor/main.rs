@@ -1,4 +1,5 @@
 mod driver;
+mod exports;
 mod files;
 mod graph;
 mod meshes;

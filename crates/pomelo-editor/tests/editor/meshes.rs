@@ -12,11 +12,6 @@ fn with_panel(mut editor: Driver) -> Driver {
     editor
 }
 
-fn pick(editor: &mut Driver, field: &str, option: &str) {
-    editor.click(field);
-    editor.click(option);
-}
-
 fn check(editor: &mut Driver) {
     editor.click("Check");
     editor.wait_until(|editor| editor.shows("Check") && editor.shows("Result") && !editor.shows("before the last"));
@@ -26,7 +21,7 @@ fn check(editor: &mut Driver) {
 fn a_mesh_is_exported_as_it_was_set() {
     let mut editor = with_panel(graph(BRICK));
     editor.fill("One unit", "10");
-    pick(&mut editor, "Simplify", "To a triangle count");
+    editor.pick("Simplify", "To a triangle count");
     editor.fill("At most", "12");
     editor.click("Export…");
     editor.enter_path("brick");
@@ -35,7 +30,7 @@ fn a_mesh_is_exported_as_it_was_set() {
     assert_eq!(std::fs::read(editor.path("brick.stl")).unwrap().len(), 84 + 12 * 50);
     assert!(editor.shows("10 wide, 30 deep, 20 high") && editor.shows("6000 mm³") && editor.scene().unit_mm == 10.0);
 
-    pick(&mut editor, "Format", "GLB");
+    editor.pick("Format", "GLB");
     assert!(editor.shows("before the last change"));
     editor.click("Export…");
     editor.enter_path("brick");
@@ -57,7 +52,7 @@ fn refusals_and_warnings_are_shown() {
     editor.click("Export…");
     editor.enter_path("missing/fin.stl");
     editor.wait_until(|editor| editor.shows("Cannot write"));
-    pick(&mut editor, "Cut box", "Custom");
+    editor.pick("Cut box", "Custom");
     editor.fill("To y", "9");
     editor.fill("From y", "8");
     check(&mut editor);
@@ -69,7 +64,7 @@ fn the_scene_can_be_edited_while_it_works_and_cancel_keeps_the_old_file() {
     let mut editor = with_panel(graph(BRICK));
     std::fs::write(editor.path("brick.stl"), "old").unwrap();
     editor.fill("Resolution", "1200");
-    pick(&mut editor, "Simplify", "To a tolerance");
+    editor.pick("Simplify", "To a tolerance");
     editor.click("Export…");
     editor.enter_path("brick.stl");
     editor.click("Replace");

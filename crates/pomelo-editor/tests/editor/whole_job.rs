@@ -66,6 +66,8 @@ fn a_scene_is_built_seen_saved_reopened_and_exported() {
     editor.enter_path("blobs.ron");
     assert_eq!(*editor.scene(), saved);
     editor.press(CTRL, Key::E);
+    editor.press(NONE, Key::Enter);
+    editor.wait_until(|editor| editor.shows("Export the shader"));
     editor.enter_path("blobs");
     let shader = std::fs::read_to_string(editor.path("blobs.wgsl")).unwrap();
     assert!(shader.contains("fn map(p: vec3f) -> vec2f") && shader.contains("sphere_2"));

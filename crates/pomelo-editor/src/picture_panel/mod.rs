@@ -1,0 +1,146 @@
+//! Exporting a picture or an animation. It is a panel, so that the view can be aimed while it is open, and the scene
+//! edited while it works.
+
+mod form;
+mod preview;
+
+use std::path::PathBuf;
+
+use egui::{Align, ColorImage, Frame, Layout, Margin, RichText, ScrollArea, Ui};
+use egui_phosphor::regular as icon;
+use pomelo_render::output::{Output, OutputError};
+use pomelo_render::{Gpu, RenderError, Renderer};
+
+use crate::dialogs::PathQuery;
+use crate::job::{Job, Progress};
+use crate::requests::Requests;
+use crate::session::refusal;
+use crate::theme::Palette;
+use crate::widgets::{self, Field};
+use crate::{Editor, Session};
+use form::Form;
+use preview::Preview;
+
+enum Done {
+    Written(PathBuf),
+    ToCopy(ColorImage),
+}
+
+#[derive(Default)]
+pub struct PicturePanel {
+    pub is_open: bool,
+    form: Form,
+    preview: Preview,
+    job: Option<Job<Result<Done, OutputError>>>,
+    failure: Option<String>,
+}
+
+/// It has a device of its own, so that the window never waits for it.
+fn draw(output: &Output, path: Option<PathBuf>, progress: &Progress) -> Result<Done, OutputError> {
+    let (mut renderer, mut report) = (Renderer::new(&Gpu::open()?)?, |done| progress.report("Drawing", done));
+    let Some(path) = path else {
+        let picture = renderer.still_with_progress(&output.shot, &mut report)?;
+        let size = [picture.width() as usize, picture.height() as usize];
+        return Ok(Done::ToCopy(ColorImage::from_rgba_unmultiplied(size, &picture)));
+    };
+    output.write(&mut renderer, &path, &mut report).map(|()| Done::Written(path))
+}
+
+impl Editor {
+    pub(crate) fn open_picture_panel(&mut self) {
+        (self.pictures.is_open, self.mesh.is_open, self.session.playback.is_playing) = (true, false, false);
+    }
+
+    /// With no path, it goes to the clipboard.
+    fn start_drawing(&mut self, output: Output, path: Option<PathBuf>) {
+        self.pictures.failure = None;
+        self.pictures.job = Some(Job::start(&self.context, move |progress| draw(&output, path, progress)));
+    }
+
+    fn export_picture(&mut self, output: Output) {
+        let query = PathQuery {
+            title: "Export the picture",
+            filter: ("Pictures", output.format.extensions()),
+            is_saving: true,
+        };
+        self.ask_for_path(query, move |editor, path| match output.replaced_frames(&path) {
+            0 => editor.start_drawing(output, Some(path)),
+            count => {
+                let text = format!("That would replace {}.", widgets::count(count, "existing frame"));
+                let question = crate::dialogs::Question::new("Replace the frames?", text).or("Cancel");
+                editor.dialogs.open(question.answer("Replace", |editor| editor.start_drawing(output, Some(path))));
+            }
+        });
+    }
+}
+
+impl PicturePanel {
+    pub fn is_busy(&self) -> bool {
+        self.preview.is_busy()
+    }
+
+    /// Every frame, whether or not it is open.
+    pub fn tend(&mut self, context: &egui::Context, out: &mut Requests) {
+        if !self.is_open {
+            self.preview = Preview::default();
+        }
+        let notice = match Job::take(&mut self.job) {
+            None => return,
+            Some(Ok(Done::Written(path))) => format!("Exported {}", path.display()),
+            Some(Ok(Done::ToCopy(image))) => {
+                context.copy_image(image);
+                "Copied the picture".into()
+            }
+            Some(Err(OutputError::Render(RenderError::Cancelled))) => "Cancelled".into(),
+            // What went wrong must be seen, even if the panel was closed meanwhile.
+            Some(Err(error)) => return (self.is_open, self.failure) = (true, Some(error.to_string())),
+        };
+        out.run(|editor| editor.session.say(notice));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
+        widgets::strip(ui, |ui| {
+            widgets::caption(ui, "Export picture");
+            let closes = |ui: &mut Ui| widgets::tool(ui, icon::X, "Close the picture panel");
+            self.is_open &= !ui.with_layout(Layout::right_to_left(Align::Center), closes).inner;
+        });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
+                self.form.show(ui, session, out);
+                ui.add_space(10.0);
+                let output = self.form.output(session);
+                let refused = session.problem.as_ref().map(refusal).or(output.check().err());
+                match &self.job {
+                    Some(job) => job.show(ui),
+                    None => _ = ui.add_enabled_ui(refused.is_none(), |ui| self.show_buttons(ui, output, session, out)),
+                }
+                ui.add_space(10.0);
+                refused.iter().chain(&self.failure).for_each(|text| widgets::problem(ui, &sentence(text)));
+                if refused.is_none() {
+                    self.preview.show(ui, self.form.shot(session));
+                }
+            });
+        });
+    }
+
+    fn show_buttons(&self, ui: &mut Ui, output: Output, session: &Session, out: &mut Requests) {
+        let palette = Palette::of(ui);
+        let mut line = Field::line(ui, "Actions");
+        let [copy, export] = [0, 1].map(|place| line.column(place, 2, "").rect);
+        let help = "Put the picture, or the previewed frame, on the clipboard.";
+        if !output.shot.layer.is_pass() && ui.place(copy, egui::Button::new("Copy")).on_hover_text(help).clicked() {
+            let output = Output { shot: self.form.shot(session), ..output.clone() };
+            out.run(|editor| editor.start_drawing(output, None));
+        }
+        let button = egui::Button::new(RichText::new("Export…").color(palette.canvas)).fill(palette.accent);
+        if ui.place(export, button).clicked() {
+            out.run(|editor| editor.export_picture(output));
+        }
+    }
+}
+
+/// With a capital, and with the underscores of a path left alone.
+fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
