@@ -16,14 +16,17 @@ impl Entry {
         Self(index as u32 | if is_cosmetic { Self::COSMETIC } else { 0 })
     }
 
+    #[inline]
     pub fn index(self) -> usize {
         (self.0 & !(Self::COSMETIC | Self::ALONE)) as usize
     }
 
+    #[inline]
     pub fn is_cosmetic(self) -> bool {
         self.0 & Self::COSMETIC != 0
     }
 
+    #[inline]
     pub fn is_alone(self) -> bool {
         self.0 & Self::ALONE != 0
     }
@@ -41,6 +44,7 @@ pub enum Choice {
 pub type Needs = [u64; 2];
 
 /// The places of the bits that are set, from the lowest.
+#[inline]
 pub fn lanes_of(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
@@ -63,7 +67,7 @@ impl Tape {
     /// at each place.
     pub fn shorten(&self, program: &Program, list: &[Entry], needs: &[Needs], cells: u64) -> Vec<Vec<Entry>> {
         let fates = self.fates(program, list, needs, cells);
-        let mut lists: [Vec<Entry>; 64] = std::array::from_fn(|_| Vec::new());
+        let mut lists = vec![Vec::new(); cells.checked_ilog2().map_or(0, |last| last as usize + 1)];
         lanes_of(cells).for_each(|cell| lists[cell].reserve(list.len().min(16)));
         for (&entry, fate) in list.iter().zip(fates) {
             for cell in lanes_of(fate.kept & !fate.alone) {

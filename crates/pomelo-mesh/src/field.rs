@@ -1,7 +1,7 @@
 //! The field as the mesher sees it: cut by a box, in cells, and for a batch of points at a time.
 
 use glam::{IVec3, Vec3, Vec3A};
-use pomelo_field::{Entry, Evaluator, Program, Pruned, Surfaces, Tape};
+use pomelo_field::{Entry, Evaluator, Program, Pruned, Surfaces, Tape, lanes_of};
 use pomelo_nodes::Aabb;
 
 use crate::grid::Grid;
@@ -150,24 +150,27 @@ impl<'a> Field<'a> {
         }))
     }
 
-    /// Moves each of up to a batch of points onto the surface, by Newton's method. Gives where it lands and the
-    /// gradient there, or nothing if it does not land within `reach`.
-    pub fn project(&mut self, starts: &[Vec3A], reach: f32) -> [Option<(Vec3A, Vec3A)>; LANES] {
+    /// Moves each of up to a batch of points onto the surface, by Newton's method. Gives where it lands, or
+    /// nothing if that is not within `reach`.
+    pub fn project(&mut self, starts: &[Vec3A], reach: f32) -> [Option<Vec3A>; LANES] {
         const TRIES: usize = 6;
         let (mut points, mut landed) = (Points::new(starts.iter().copied()), [None; LANES]);
         let mut moving = u64::MAX >> (LANES - starts.len());
+        let (mut gradients, tolerance) = (Points([[0.0; LANES]; 3]), self.grid.clearance().max(0.01));
         for _ in 0..TRIES {
             let distances = self.distances(&points);
-            let gradients = self.gradients(&points, &distances);
-            for lane in pomelo_field::lanes_of(moving) {
+            if lanes_of(moving).any(|lane| distances[lane].abs() >= tolerance * gradients.at(lane).length()) {
+                gradients = self.gradients(&points, &distances);
+            }
+            for lane in lanes_of(moving) {
                 let gradient = gradients.at(lane);
                 let step = gradient * (-distances[lane] / gradient.length_squared());
                 let next = points.at(lane) + step;
                 let is_in_reach = next.distance_squared(starts[lane]) <= reach * reach;
-                if is_in_reach && step.length() > self.grid.clearance().max(0.01) {
+                if is_in_reach && step.length() > tolerance {
                     points.set(lane, next);
                 } else {
-                    landed[lane] = is_in_reach.then_some((next, gradient));
+                    landed[lane] = is_in_reach.then_some(next);
                     moving ^= 1 << lane;
                 }
             }

@@ -19,6 +19,15 @@ use crate::{Mesh, MeshError, Watch};
 struct Strays<'a> {
     grid: &'a Grid,
     by_cell: FxHashMap<IVec3, SmallVec<[u32; 2]>>,
+    /// Whether any cell with this [`mark`] has some. It fits in the cache, and spares most vertices the map.
+    marks: Vec<u64>,
+}
+
+const MARKS: usize = 1 << 16;
+
+/// A word and a bit of it.
+fn mark(cell: IVec3) -> (usize, u64) {
+    ((cell.y + 251 * cell.z + 30_011 * (cell.x >> 6)) as usize % MARKS, 1 << (cell.x & 63))
 }
 
 impl Strays<'_> {
@@ -29,15 +38,24 @@ impl Strays<'_> {
 
     fn add(&mut self, vertex: u32, position: Vec3) {
         let [first, last] = [-2.0, 2.0].map(|side| self.cell_of(position, side * self.grid.clearance()));
-        all_places(last - first + 1).for_each(|step| self.by_cell.entry(first + step).or_default().push(vertex));
+        for cell in all_places(last - first + 1).map(|step| first + step) {
+            let (word, bit) = mark(cell);
+            self.marks[word] |= bit;
+            self.by_cell.entry(cell).or_default().push(vertex);
+        }
     }
 
     fn is_crowded(&self, mesh: &Mesh, vertex: u32) -> bool {
         let position = mesh.vertices[vertex as usize].position;
         let least = self.grid.clearance() * self.grid.cell;
         let is_near = |other: u32| (mesh.vertices[other as usize].position - position).abs().max_element() < least;
-        let others = self.by_cell.get(&self.cell_of(position, 0.0));
-        others.is_some_and(|others| others.iter().any(|&other| other != vertex && is_near(other)))
+        let cell = self.cell_of(position, 0.0);
+        let (word, bit) = mark(cell);
+        self.marks[word] & bit != 0
+            && self
+                .by_cell
+                .get(&cell)
+                .is_some_and(|others| others.iter().any(|&other| other != vertex && is_near(other)))
     }
 
     /// Moves a vertex by up to `most`, if that leaves it fewer faults, and gives how many are left.
@@ -75,7 +93,7 @@ fn is_sliver(mesh: &Mesh, triangle: [u32; 3], grid: &Grid) -> bool {
 }
 
 pub(crate) fn mend(mesh: &mut Mesh, grid: &Grid, first_strays: Vec<u32>, watch: Watch) -> Result<(), MeshError> {
-    let mut strays = Strays { grid, by_cell: FxHashMap::default() };
+    let mut strays = Strays { grid, by_cell: FxHashMap::default(), marks: vec![0; MARKS] };
     first_strays.into_iter().for_each(|vertex| strays.add(vertex, mesh.vertices[vertex as usize].position));
     let (meter, mut rng) = (Meter::new(watch, "Checking triangles", 1), fastrand::Rng::with_seed(0));
     let mut reach = 4.0 * grid.clearance();

@@ -6,11 +6,11 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use glam::{IVec3, Vec3, ivec3};
-use pomelo_field::{Entry, lanes_of};
+use pomelo_field::{Entry, Needs, Pruned, lanes_of};
 use pomelo_nodes::Aabb;
 use rayon::prelude::*;
 
-use crate::field::{Field, LANES, Points, Solid};
+use crate::field::{Field, LANES, Points, Solid, numbers};
 use crate::grid::Grid;
 use crate::memory::Budget;
 use crate::progress::Meter;
@@ -33,7 +33,7 @@ pub struct Block {
     pub inside: Bits,
     /// The points that the surface may pass within half a cell of, along each axis.
     pub near: Bits,
-    /// None if it was skipped.
+    /// None if the surface was taken not to cross its cells.
     pub list: Option<Arc<[Entry]>>,
 }
 
@@ -55,7 +55,6 @@ pub(crate) struct Signs {
 struct Cube {
     base: IVec3,
     list: Arc<[Entry]>,
-    slope: f32,
 }
 
 /// Which of a cube's 64 parts this is, along each axis.
@@ -76,6 +75,14 @@ fn mask(holds: impl Fn(usize) -> bool) -> u64 {
     (0..LANES).fold(0, |mask, lane| mask | u64::from(holds(lane)) << lane)
 }
 
+fn shorten(field: &Field, list: &Arc<[Entry]>, needs: &[Needs], cells: u64) -> impl Iterator<Item = Arc<[Entry]>> {
+    field.solid.tape.shorten(field.solid.program, list, needs, cells).into_iter().map(|shorter| {
+        // Where a wide blend defeats pruning, copies of a long list would take more memory than the mesh.
+        let is_alike = shorter.len() > 100 && shorter.len() * 10 > list.len() * 9;
+        if is_alike { list.clone() } else { shorter.into() }
+    })
+}
+
 /// The parts that are all inside, and those that the surface may cross, each with its lane.
 fn split(field: &mut Field, cube: &Cube, side: i32) -> (u64, Vec<(usize, Cube)>) {
     // A part answers for its cells, and for all that is nearer to one of its points than to any other.
@@ -86,23 +93,27 @@ fn split(field: &mut Field, cube: &Cube, side: i32) -> (u64, Vec<(usize, Cube)>)
     let is_on_grid = |lane| (cube.base + part(lane) * side).cmplt(field.grid.points).all();
     let inside = mask(|lane| pruned.distances[lane] < -change(lane));
     let crossed = mask(is_on_grid) & !inside & !mask(|lane| pruned.distances[lane] > change(lane));
-    let lists = field.solid.tape.shorten(field.solid.program, &cube.list, &pruned.needs, crossed);
-    let parts = lanes_of(crossed).zip(lists).map(|(lane, list)| {
-        // Where a wide blend defeats pruning, copies of a long list would take more memory than the mesh.
-        let is_alike = list.len() > 100 && list.len() * 10 > cube.list.len() * 9;
-        let list = if is_alike { cube.list.clone() } else { list.into() };
-        (lane, Cube { base: cube.base + part(lane) * side, list, slope: pruned.slopes[lane] })
-    });
+    let lists = shorten(field, &cube.list, &pruned.needs, crossed);
+    let parts =
+        lanes_of(crossed).zip(lists).map(|(lane, list)| (lane, Cube { base: cube.base + part(lane) * side, list }));
     (inside, parts.collect())
 }
 
-/// Looks at the middle of each group of eight points, and at the points themselves only near the surface.
-fn sample_block(field: &mut Field, Cube { base, list, slope }: Cube) -> Block {
+/// Looks at the middle of each group of eight points, and at the points themselves only near the surface. The block
+/// keeps just the shapes that matter to the groups there.
+fn sample_block(field: &mut Field, Cube { base, list }: Cube) -> Block {
+    /// From the middle of a group to the far corner of its cells.
+    const REACH: f32 = 1.5 * ROOT_3;
     field.enter(base, BLOCK, &list);
-    let middles = field.distances(&in_each_part(2, 0.5));
-    let (to_corner, to_far_corner) = (field.change(slope, ROOT_3 / 2.0), field.change(slope, ROOT_3));
-    let deep = mask(|lane| middles[lane] < -to_corner);
-    let mut block = Block { base, inside: Bits::default(), near: Bits::default(), list: Some(list) };
+    let Pruned { distances: middles, slopes, mut needs } = field.prune(&in_each_part(2, 0.5), REACH + ROAM);
+    let [to_corner, to_far_corner, to_cells] =
+        [ROOT_3 / 2.0, ROOT_3, REACH].map(|radius| numbers(|lane| field.change(slopes[lane], radius)));
+    let (deep, far) = (mask(|lane| middles[lane] < -to_corner[lane]), mask(|lane| middles[lane] > to_far_corner[lane]));
+    let crossed = !mask(|lane| middles[lane].abs() > to_cells[lane]);
+    needs.as_flattened_mut().iter_mut().for_each(|cells| *cells = u64::from(*cells & crossed != 0));
+    let list = shorten(field, &list, &needs, u64::from(crossed != 0)).next();
+    field.enter(base, BLOCK, list.as_deref().unwrap_or_default());
+    let mut block = Block { base, inside: Bits::default(), near: Bits::default(), list };
     let put = |bits: &mut Bits, group: usize, eight: u64| {
         let IVec3 { x, y, z } = 2 * part(group);
         (0..4).for_each(|row| {
@@ -110,13 +121,14 @@ fn sample_block(field: &mut Field, Cube { base, list, slope }: Cube) -> Block {
         });
     };
     lanes_of(deep).for_each(|group| put(&mut block.inside, group, !0));
-    let mut open = lanes_of(!deep & !mask(|lane| middles[lane] > to_far_corner)).peekable();
+    let mut open = lanes_of(!deep & !far).peekable();
     while let Some(&first) = open.peek() {
         let groups: [usize; 8] = from_fn(|_| open.next().unwrap_or(first));
         let points =
             Points::from_fn(|axis, lane| (2 * (groups[lane / 8] >> (2 * axis) & 3) + (lane >> axis & 1)) as i32 as f32);
         let distances = field.distances(&points);
-        let (inside, near) = (mask(|lane| distances[lane] < 0.0), mask(|lane| distances[lane] <= to_corner));
+        let (inside, near) =
+            (mask(|lane| distances[lane] < 0.0), mask(|lane| distances[lane] <= to_corner[groups[lane / 8]]));
         for (place, group) in groups.into_iter().enumerate() {
             put(&mut block.inside, group, inside >> (8 * place));
             put(&mut block.near, group, near >> (8 * place));
@@ -168,7 +180,7 @@ impl Signs {
 
     /// Also marks those that are all inside.
     fn crossed_regions(&mut self, solid: &Solid, grid: &Grid, meter: &Meter) -> Result<Vec<Cube>, MeshError> {
-        let mut cubes = vec![Cube { base: IVec3::ZERO, list: solid.tape.whole.as_slice().into(), slope: 1.0 }];
+        let mut cubes = vec![Cube { base: IVec3::ZERO, list: solid.tape.whole.as_slice().into() }];
         let mut side = REGION;
         while side < grid.points.max_element() {
             side *= 4;

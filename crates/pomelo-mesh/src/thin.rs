@@ -11,7 +11,7 @@ use crate::signs::{BLOCK, Block, Signs};
 use crate::{MeshError, Watch};
 
 /// The cosine of the widest angle between two faces that still make a wall. Any wedge is thin near its edge.
-const OPPOSITE: f32 = 0.97;
+const OPPOSITE: f32 = 0.985;
 
 /// In the scene's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,9 +92,7 @@ pub(crate) fn between_samples(
                 field.enter(block.base, BLOCK, block.list.as_deref().unwrap_or_default());
                 let landed = field.project(batch, 1.0).into_iter().zip(batch);
                 // The way back to the start is the normal even where the wall is thinner than a gradient's step.
-                sites.extend(
-                    landed.filter_map(|(landed, &start)| Some((landed?.0, (start - landed?.0).try_normalize()?))),
-                );
+                sites.extend(landed.filter_map(|(landed, &start)| Some((landed?, (start - landed?).try_normalize()?))));
             }
             meter.advance(1).map(|()| behind(field, &sites))
         },

@@ -2,19 +2,20 @@
 
 use glam::Vec4;
 use multiversion::multiversion;
-use pomelo_nodes::{EMPTY_DISTANCE, Join, MAX_COPIES};
+use pomelo_nodes::{EMPTY_DISTANCE, MAX_COPIES};
 use smallvec::SmallVec;
 
+use super::needs::Pruning;
 use super::plan::{Color, Invocation, Loop, Operator, Paint, Plan, Primitive, Steepening, Task};
 use super::{ACCUMULATOR, COLOR, CORNERS, DISTANCE, FOLDED, MATERIAL, PRIMITIVE, REGISTER_ROWS, SHARE, SLOPE};
-use crate::{Entry, Needs};
+use crate::Entry;
 
 /// What to find besides the distances.
-pub enum Extra<'a> {
+pub enum Extra<'a, const N: usize> {
     Nothing,
     Surfaces,
-    /// The needs at each place of the list, and the slopes, for cells of this radius around the points.
-    Needs(f32, &'a mut [Needs]),
+    /// The needs and the slopes, for cells around the points.
+    Needs(&'a mut Pruning<N>),
 }
 
 struct Machine<'a, const N: usize> {
@@ -26,9 +27,15 @@ struct Machine<'a, const N: usize> {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2+fma"))]
-pub fn run<const N: usize>(plan: &Plan, table: &[Vec4], rows: &mut [[f32; N]], list: &[Entry], mut extra: Extra<'_>) {
+pub fn run<const N: usize>(
+    plan: &Plan,
+    table: &[Vec4],
+    rows: &mut [[f32; N]],
+    list: &[Entry],
+    mut extra: Extra<'_, N>,
+) {
     let (with_surfaces, with_slopes) = (matches!(extra, Extra::Surfaces), matches!(extra, Extra::Needs(..)));
-    let radius = if let Extra::Needs(radius, _) = extra { radius } else { 0.0 };
+    let radius = if let Extra::Needs(pruning) = &extra { pruning.radius } else { 0.0 };
     let mut machine = Machine { plan, table, rows, with_surfaces, with_slopes };
     machine.clear(ACCUMULATOR);
     // For each open loop: where it starts, and whether it is too wide to prune inside.
@@ -46,10 +53,9 @@ pub fn run<const N: usize>(plan: &Plan, table: &[Vec4], rows: &mut [[f32; N]], l
                 if let Some((corners, facts)) = corners.as_deref() {
                     // Pushed out, so that a loop visits every copy that any point of a cell can.
                     let slack = facts.slack(radius).unwrap_or(0.0);
-                    for (row, end) in
-                        [corners[0] - slack, corners[1] + slack].iter().flat_map(|end| end.to_array()).enumerate()
-                    {
-                        machine.rows[CORNERS + row] = [end; N];
+                    for axis in 0..3 {
+                        machine.rows[CORNERS + axis] = [corners[0][axis] - slack; N];
+                        machine.rows[CORNERS + 3 + axis] = [corners[1][axis] + slack; N];
                     }
                 }
                 calls[0] = Some(call);
@@ -88,10 +94,7 @@ pub fn run<const N: usize>(plan: &Plan, table: &[Vec4], rows: &mut [[f32; N]], l
                     _ if entry.is_alone() => machine.copy(*other, ACCUMULATOR),
                     Extra::Nothing => {}
                     Extra::Surfaces => machine.blend(operator),
-                    Extra::Needs(_, needs) => {
-                        let may_prune = loops.iter().all(|&(_, is_too_wide)| !is_too_wide);
-                        machine.choose(operator, radius, may_prune, &mut needs[next - 1]);
-                    }
+                    Extra::Needs(pruning) => pruning.choose(machine.rows, next - 1, operator, &loops),
                 }
             }
             if let Some(Invocation { routine, uniforms }) = call {
@@ -99,6 +102,16 @@ pub fn run<const N: usize>(plan: &Plan, table: &[Vec4], rows: &mut [[f32; N]], l
             }
         }
     }
+    if let Extra::Needs(pruning) = extra {
+        pruning.look_back(plan, list);
+    }
+}
+
+/// An `if` here would choose between the two addresses, which makes a slow gather.
+#[inline(always)]
+fn select(condition: bool, yes: f32, no: f32) -> f32 {
+    let mask = u32::from(condition).wrapping_neg();
+    f32::from_bits(yes.to_bits() & mask | no.to_bits() & !mask)
 }
 
 impl<const N: usize> Machine<'_, N> {
@@ -186,38 +199,9 @@ impl<const N: usize> Machine<'_, N> {
             if self.plan.fades && row < MATERIAL {
                 self.set(ACCUMULATOR + row, |_, lane| a[lane] * (1.0 - shares[lane]) + b[lane] * shares[lane]);
             } else {
-                self.set(ACCUMULATOR + row, |_, lane| if shares[lane] > 0.5 { b[lane] } else { a[lane] });
+                self.set(ACCUMULATOR + row, |_, lane| select(shares[lane] > 0.5, b[lane], a[lane]));
             }
         }
-    }
-
-    /// Adds the cells that need each side of an operator, and leaves the slope of those sides.
-    #[inline(always)]
-    fn choose(&mut self, operator: &Operator, radius: f32, may_prune: bool, needs: &mut Needs) {
-        let [a, b] = operator.sides.map(|side| &self.rows[side + DISTANCE]);
-        let [slope_a, slope_b] = operator.sides.map(|side| &self.rows[side + SLOPE]);
-        // The first side's lead is `of_a * a + of_b * b`, but not under `least`.
-        let (of_a, of_b, least) = match operator.join.filter(|_| may_prune) {
-            Some(Join::Union) => (-1.0, 1.0, f32::NEG_INFINITY),
-            Some(Join::Intersection) => (1.0, -1.0, f32::NEG_INFINITY),
-            // The cut faces take their material from the first side, so it never goes.
-            Some(Join::Subtraction) => (1.0, 1.0, 0.0),
-            None => (0.0, 0.0, 0.0),
-        };
-        let Steepening { gain, extra } = operator.steepening;
-        let (mut slopes, mut wins) = ([0.0; N], [0; 2]);
-        for lane in 0..N {
-            let margin = operator.reach + (slope_a[lane] + slope_b[lane]) * radius * operator.stretch;
-            let lead = of_a * a[lane] + of_b * b[lane];
-            let (first_wins, second_wins) = (lead > margin, (-lead > margin) & (-least > margin));
-            wins[0] |= u64::from(first_wins) << lane;
-            wins[1] |= u64::from(second_wins) << lane;
-            let of_both = slope_a[lane].max(slope_b[lane]) * gain + extra;
-            let unless_first = if second_wins { slope_b[lane] } else { of_both };
-            slopes[lane] = if first_wins { slope_a[lane] } else { unless_first };
-        }
-        *needs = [needs[0] | !wins[1], needs[1] | !wins[0]];
-        self.rows[ACCUMULATOR + SLOPE] = slopes;
     }
 
     #[inline(always)]
@@ -236,7 +220,7 @@ impl<const N: usize> Machine<'_, N> {
         let (new, old) = (self.rows[ACCUMULATOR + DISTANCE], self.rows[nearest + DISTANCE]);
         for row in (COLOR..REGISTER_ROWS).take(if self.with_surfaces { REGISTER_ROWS } else { 0 }).chain([DISTANCE]) {
             let (own, kept) = (self.rows[ACCUMULATOR + row], self.rows[nearest + row]);
-            self.set(nearest + row, |_, lane| if new[lane] < old[lane] { own[lane] } else { kept[lane] });
+            self.set(nearest + row, |_, lane| select(new[lane] < old[lane], own[lane], kept[lane]));
         }
         if self.with_slopes {
             self.set(nearest + SLOPE, |rows, lane| rows[nearest + SLOPE][lane].max(rows[ACCUMULATOR + SLOPE][lane]));

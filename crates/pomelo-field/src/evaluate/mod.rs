@@ -2,6 +2,7 @@
 //! `machine` runs lists of them.
 
 mod machine;
+mod needs;
 mod plan;
 
 use std::array::from_fn;
@@ -12,6 +13,7 @@ use pomelo_scene::Problem;
 
 use crate::{Entry, Frame, Id, Needs, Program, Tape};
 use machine::Extra;
+use needs::Pruning;
 use plan::Plan;
 
 /// The rows of a register. A value keeps its components in the first four, and a shape uses them as follows.
@@ -75,6 +77,8 @@ pub struct Evaluator<'a, const N: usize = 64> {
     tape: &'a Tape,
     plan: Arc<Plan>,
     memory: Vec<f32>,
+    /// Kept for its buffer.
+    pruning: Pruning<N>,
 }
 
 /// The floats in a cache line. Rows that straddle lines take twice as long to read.
@@ -84,7 +88,7 @@ impl<'a, const N: usize> Evaluator<'a, N> {
     pub fn new(program: &'a Program, frame: &'a Frame, tape: &'a Tape) -> Result<Self, Problem> {
         const { assert!(N <= 64) };
         let plan = Arc::new(Plan::new(program, frame, tape)?);
-        Ok(Self { program, tape, memory: vec![0.0; plan.rows * N + LINE], plan })
+        Ok(Self { program, tape, memory: vec![0.0; plan.rows * N + LINE], plan, pruning: Pruning::default() })
     }
 
     /// The distance and surface at any number of points, from the whole tape.
@@ -110,13 +114,17 @@ impl<'a, const N: usize> Evaluator<'a, N> {
 
     /// Finds which operands matter within `radius` of each of `middles`.
     pub fn prune(&mut self, list: &[Entry], middles: &[[f32; N]; 3], radius: f32) -> Pruned<N> {
-        let mut needs = vec![[0; 2]; list.len()];
-        let rows = self.run(list, middles, Extra::Needs(radius, &mut needs));
-        Pruned { distances: rows[DISTANCE], slopes: rows[SLOPE], needs }
+        let mut pruning = std::mem::take(&mut self.pruning);
+        (pruning.radius, pruning.needs) = (radius, vec![[0; 2]; list.len()]);
+        let rows = self.run(list, middles, Extra::Needs(&mut pruning));
+        let pruned =
+            Pruned { distances: rows[DISTANCE], slopes: rows[SLOPE], needs: std::mem::take(&mut pruning.needs) };
+        self.pruning = pruning;
+        pruned
     }
 
     /// Gives the accumulator.
-    fn run(&mut self, list: &[Entry], points: &[[f32; N]; 3], extra: Extra) -> &[[f32; N]] {
+    fn run(&mut self, list: &[Entry], points: &[[f32; N]; 3], extra: Extra<N>) -> &[[f32; N]] {
         let start = self.memory.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
         let rows = self.memory[start..].as_chunks_mut().0;
         rows[POINT..POINT + 3].copy_from_slice(points);

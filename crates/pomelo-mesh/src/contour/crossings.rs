@@ -78,39 +78,40 @@ impl Crossings {
     }
 }
 
-/// The point on each edge where the sign changes, and the distance there. This is false position, with the value at
-/// an end that stays put halved each time, and with plain halving of the interval when that is slow.
+/// The point on each edge where the sign changes, and the distance there. This is false position, in which the end that
+/// stays put pulls less the less the other has gained, and with plain halving when that is slow.
 fn roots(field: &mut Field, starts: &Points, steps: &Points) -> (Points, Numbers) {
     let along = |t: &Numbers| Points::from_fn(|axis, lane| starts.0[axis][lane] + steps.0[axis][lane] * t[lane]);
     let (mut low, mut high) = ([0.0; LANES], [1.0; LANES]);
     let (mut at_low, mut at_high) = (field.distances(starts), field.distances(&along(&high)));
-    let (mut t, mut is_found, mut last) = ([0.0; LANES], [0u32; LANES], [0.0; LANES]);
-    let noise = 2.0 * field.grid.precision;
+    let (mut t, mut is_found, mut distances) = ([0.0; LANES], [0u32; LANES], [0.0; LANES]);
+    let (mut pull_low, mut pull_high, noise) = (at_low, at_high, 2.0 * field.grid.precision);
     for tries in 0..MAX_TRIES {
         let halves = tries >= 6 && tries % 2 == 0;
         t = numbers(|lane| {
-            let share = at_low[lane] / (at_low[lane] - at_high[lane]);
-            // Also for a NaN.
+            let share = pull_low[lane] / (pull_low[lane] - pull_high[lane]);
+            // Not so for a NaN.
             let is_usable = !halves & (share > -0.01) & (share < 1.01);
-            let next = low[lane] + (high[lane] - low[lane]) * if is_usable { share } else { 0.5 };
-            if is_found[lane] != 0 { t[lane] } else { next }
+            let (last, next) = (t[lane], low[lane] + (high[lane] - low[lane]) * if is_usable { share } else { 0.5 });
+            if is_found[lane] != 0 { last } else { next }
         });
-        let distances = field.distances(&along(&t));
+        distances = field.distances(&along(&t));
         for lane in 0..LANES {
             let (distance, width) = (distances[lane], high[lane] - low[lane]);
-            let is_close =
-                distance.abs() * width <= TOLERANCE * (at_high[lane] - at_low[lane]).min(2.0 * width) + noise * width;
-            is_found[lane] |= u32::from(is_close | (width < TOLERANCE));
-            let (is_inside, weight) = (distance < 0.0, if distance * last[lane] > 0.0 { 0.5 } else { 1.0 });
-            low[lane] = if is_inside { t[lane] } else { low[lane] };
-            high[lane] = if is_inside { high[lane] } else { t[lane] };
-            at_low[lane] = if is_inside { distance } else { at_low[lane] * weight };
-            at_high[lane] = if is_inside { at_high[lane] * weight } else { distance };
+            let rise = (at_high[lane] - at_low[lane]).min(2.0 * width);
+            is_found[lane] |= u32::from(((distance.abs() - noise) * width <= TOLERANCE * rise) | (width < TOLERANCE));
+            let (lower, upper) =
+                ((low[lane], at_low[lane], pull_low[lane]), (high[lane], at_high[lane], pull_high[lane]));
+            let (moved, kept) = if distance < 0.0 { (lower, upper) } else { (upper, lower) };
+            let gain = 1.0 - distance / moved.1;
+            let (new, kept) =
+                ((t[lane], distance, distance), (kept.0, kept.1, kept.2 * if gain > 0.0 { gain } else { 0.5 }));
+            ((low[lane], at_low[lane], pull_low[lane]), (high[lane], at_high[lane], pull_high[lane])) =
+                if distance < 0.0 { (new, kept) } else { (kept, new) };
         }
-        last = distances;
         if is_found.iter().fold(1, |all, found| all & found) == 1 {
             break;
         }
     }
-    (along(&t), last)
+    (along(&t), distances)
 }

@@ -6,8 +6,8 @@ mod patches;
 mod quads;
 mod vertices;
 
-use glam::{IVec3, ivec3};
-use pomelo_field::lanes_of;
+use glam::{IVec3, Vec3, ivec3};
+use pomelo_field::{Form, Program, Shape, lanes_of};
 use rayon::prelude::*;
 
 use crate::field::{Field, Solid};
@@ -98,6 +98,16 @@ fn pieces<T>(mut all: &mut [T], lengths: impl Iterator<Item = usize>) -> Vec<&mu
     lengths.map(|length| all.split_off_mut(..length).expect("the lengths add up")).collect()
 }
 
+/// The colour of the whole model, if it plainly has just one.
+fn only_color(program: &Program) -> Option<Vec3> {
+    let root = program[program.root?].shape()?;
+    let is_unpainted = |shape: &Shape| {
+        shape.material == 0 && shape.color.is_none() && !matches!(shape.form, Form::Combine { cut: Some(1..), .. })
+    };
+    let is_plain = root.material != 0 && root.color.is_none() || program.shapes().all(|(_, shape)| is_unpainted(shape));
+    is_plain.then(|| program.material(root.material).color)
+}
+
 impl Sheets {
     pub fn new(signs: &Signs) -> Self {
         Self(signs.mixed_blocks().into_par_iter().filter_map(|base| Sheet::new(signs, base)).collect())
@@ -126,11 +136,12 @@ impl Sheets {
             sheet.first_vertex = count as u32;
             count += sheet.vertex_count;
         }
+        let color = if with_colors { only_color(solid.program) } else { Some(solid.program.material(0).color) };
         let mut vertices = vec![Vertex::default(); count];
         let meter = Meter::new(watch, "Placing vertices", count);
         let shares = pieces(&mut vertices, self.0.iter().map(|sheet| sheet.vertex_count));
         let findings = self.0.par_iter().zip(shares).map_init(
-            || (Field::new(solid, grid), vertices::Placer::new(with_colors)),
+            || (Field::new(solid, grid), vertices::Placer::new(color)),
             |(field, placer), (sheet, share)| {
                 field.enter(sheet.base, BLOCK, signs.block(sheet.base).list.as_deref().unwrap_or(&solid.tape.whole));
                 meter.advance(share.len()).map(|()| placer.place(field, sheet, share))

@@ -1,6 +1,6 @@
 //! Where the vertex of each patch goes: on the surface, and on its sharp edge or corner if the patch has one.
 
-use glam::{Mat3A, Vec3A};
+use glam::{Mat3A, Vec3, Vec3A};
 use pomelo_field::lanes_of;
 
 use super::crossings::{Crossing, Crossings, key};
@@ -50,7 +50,8 @@ struct Patch {
 pub struct Placer {
     crossings: Crossings,
     patches: Vec<Patch>,
-    with_colors: bool,
+    /// That of every vertex, if they do not differ.
+    color: Option<Vec3>,
 }
 
 fn crossings_of(all: &Crossings, cell: Cell, edges: u16) -> impl Iterator<Item = &Crossing> {
@@ -123,8 +124,8 @@ impl Patch {
 }
 
 impl Placer {
-    pub fn new(with_colors: bool) -> Self {
-        Self { crossings: Crossings::new(), patches: Vec::new(), with_colors }
+    pub fn new(color: Option<Vec3>) -> Self {
+        Self { crossings: Crossings::new(), patches: Vec::new(), color }
     }
 
     /// Gives the vertices that are not alone and well inside a cell, and the thinnest wall that it met.
@@ -137,14 +138,17 @@ impl Placer {
         let (clearance, mut unsettled) = (field.grid.clearance(), Vec::new());
         for (batch, (patches, vertices)) in self.patches.chunks_mut(LANES).zip(vertices.chunks_mut(LANES)).enumerate() {
             let points = Points::new(patches.iter().map(|patch| patch.point));
-            let distances = if self.with_colors {
-                let (distances, surfaces) = field.surfaces(&points);
-                for (lane, vertex) in vertices.iter_mut().enumerate() {
-                    vertex.color = (surfaces.at(lane).color * 255.0 + 0.5).as_u8vec3().to_array();
-                }
-                distances
-            } else {
+            let bytes = |color: Vec3| (color * 255.0 + 0.5).as_u8vec3().to_array();
+            let distances = if let Some(color) = self.color.map(bytes) {
+                vertices.iter_mut().for_each(|vertex| vertex.color = color);
                 field.distances(&points)
+            } else {
+                let (distances, surfaces) = field.surfaces(&points);
+                vertices
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(lane, vertex)| vertex.color = bytes(surfaces.at(lane).color));
+                distances
             };
             let settled = patches.iter_mut().zip(distances).map(|(patch, distance)| patch.settle(distance, clearance));
             unsettled.extend(
@@ -174,7 +178,7 @@ impl Placer {
             let patch = &mut self.patches[index];
             let points = crossings_of(&self.crossings, patch.cell, patch.edges).map(|crossing| crossing.point);
             let nearest = || points.min_by(|a, b| a.distance(patch.point).total_cmp(&b.distance(patch.point)));
-            patch.point = landed.map(|(point, _)| point).or_else(nearest).expect("a patch has crossings");
+            patch.point = landed.or_else(nearest).expect("a patch has crossings");
         }
     }
 }
