@@ -53,9 +53,9 @@ pub fn run<const N: usize>(
                 if let Some((corners, facts)) = corners.as_deref() {
                     // Pushed out, so that a loop visits every copy that any point of a cell can.
                     let slack = facts.slack(radius).unwrap_or(0.0);
-                    for axis in 0..3 {
-                        machine.rows[CORNERS + axis] = [corners[0][axis] - slack; N];
-                        machine.rows[CORNERS + 3 + axis] = [corners[1][axis] + slack; N];
+                    let ends = [(corners[0] - slack).to_array(), (corners[1] + slack).to_array()];
+                    for (row, &end) in machine.rows[CORNERS..].iter_mut().zip(ends.as_flattened()) {
+                        *row = [end; N];
                     }
                 }
                 calls[0] = Some(call);

@@ -179,3 +179,17 @@ fn the_default_camera_and_light_scale_with_the_model() {
         assert!((scaled.light.shadow_start / size - unit.light.shadow_start).abs() < 1e-6);
     }
 }
+
+#[test]
+fn sine_is_right_for_large_angles() {
+    let scene = scene_of(
+        r#""p": (kind: "position"),
+           "parts": (kind: "split", wires: {"vector": "p"}),
+           "sine": (kind: "sin", wires: {"x": (node: "parts", output: "x")}),
+           "out": (kind: "plane", wires: {"offset": "sine"})"#,
+    );
+    let points: Vec<_> = (-500..500).map(|step| Vec3::X * (step as f32 * 0.03).sinh()).collect();
+    for (point, (distance, _)) in points.iter().zip(probe(&scene, 0.0, &points)) {
+        assert!((f64::from(distance) - f64::from(point.x).sin()).abs() < 1e-7, "at {point}");
+    }
+}

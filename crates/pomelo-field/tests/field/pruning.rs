@@ -6,7 +6,7 @@ use glam::Vec3;
 use pomelo_field::{Beyond, Evaluator, Program, Tape};
 use pomelo_scene::random;
 
-use crate::random_point;
+use crate::{random_point, scene_of};
 
 const LANES: usize = 16;
 
@@ -71,6 +71,30 @@ fn the_extent_holds_the_surface_at_any_time() {
                     assert_eq!(is_inside, beyond[lane] < 0.0, "seed {seed} at {point}");
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_long_blend_keeps_only_what_is_near_and_the_same_distances() {
+    for (k, most) in [(0.0, 8), (0.03, 14), (0.5, 400)] {
+        let (mut rng, mut nodes, mut names) = (fastrand::Rng::with_seed(3), String::new(), Vec::new());
+        for index in 0..800 {
+            let Vec3 { x, y, z } = random_point(&mut rng, 1.0);
+            nodes += &format!(r#""{index}": (kind: "sphere", values: {{"center": ({x}, {y}, {z}), "radius": 0.05}}),"#);
+            names.push(index.to_string());
+        }
+        nodes += &format!(r#""out": (kind: "smooth_union", values: {{"k": {k}}}, wires: {{"shapes": {names:?}}})"#);
+        let program = Program::lower(&scene_of(&nodes)).unwrap();
+        let (frame, tape) = (program.at(0.0).unwrap(), Tape::new(&program));
+        let mut evaluator = Evaluator::<LANES>::new(&program, &frame, &tape).unwrap();
+        let middles = from_fn(|_| random_point(&mut rng, 1.0));
+        let needs = evaluator.prune(&tape.whole, &lanes(middles), 0.02 * 3f32.sqrt()).needs;
+        let lists = tape.shorten(&program, &tape.whole, &needs, (1 << LANES) - 1);
+        assert!(lists.iter().map(Vec::len).sum::<usize>() <= most * LANES, "k = {k}");
+        for (list, middle) in lists.iter().zip(middles) {
+            let points = lanes(from_fn(|_| middle + random_point(&mut rng, 0.02)));
+            assert_eq!(evaluator.distances(list, &points), evaluator.distances(&tape.whole, &points), "k = {k}");
         }
     }
 }
