@@ -76,7 +76,7 @@ fn row_after(rows: &[Vec<f32>], place: usize) -> Vec<f32> {
 
 pub fn show_rows(ui: &mut Ui, pin: Pin, input: &Input, rows: &Arc<[Vec<f32>]>, session: &Session, out: &mut Requests) {
     let InputType::Rows(width) = input.ty else { return };
-    let (scrub, mut changed) = (Scrub::of(input, session.setup().radius()), None::<Vec<Vec<f32>>>);
+    let (scrub, mut changed) = (Scrub::of(input, session), None::<Vec<Vec<f32>>>);
     show_list(ui, input, rows.len(), |mut field, place| {
         if field.tool(icon::X, "Remove").clicked() {
             changed.insert(rows.to_vec()).remove(place);

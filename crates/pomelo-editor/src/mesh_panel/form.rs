@@ -98,7 +98,7 @@ impl Form {
         let mut field = Field::row(ui, "Cut box", "Only what is inside it is meshed, and capped where it is cut.");
         self.cut = field.choice(if self.cut.is_some() { "Custom" } else { unset }, ways).unwrap_or(self.cut);
         let Some(shown) = self.cut.or(automatic) else { return };
-        let length = Scrub::length(session.setup().radius());
+        let length = Scrub::measured(session);
         let low = Field::row(ui, "From", "One corner, in the scene's units.").vector(shown.low, length, out);
         let high = Field::row(ui, "To", "The opposite corner.").vector(shown.high, length, out);
         if low.or(high).is_some() {

@@ -41,7 +41,7 @@ impl Field<'_> {
         session: &Session,
         out: &mut Requests,
     ) -> Option<Option<Value>> {
-        let scrub = Scrub::of(input, session.setup().radius());
+        let scrub = Scrub::of(input, session);
         let summary = |field: &mut Self, text: String| {
             field.label(&text, Palette::of(field.ui).weak);
             None

@@ -5,6 +5,7 @@ use glam::Vec3;
 use pomelo_nodes::{Input, Unit};
 
 use super::{Field, evaluate, paint_text};
+use crate::Session;
 use crate::requests::Requests;
 use crate::theme::Palette;
 
@@ -17,11 +18,13 @@ pub struct Scrub {
     pub range: (f32, f32),
     pub is_whole: bool,
     pub suffix: &'static str,
+    /// For a length: millimetres per unit.
+    pub unit_mm: Option<f32>,
 }
 
 impl Scrub {
     pub fn new(speed: f32) -> Self {
-        Self { speed, range: (f32::NEG_INFINITY, f32::INFINITY), is_whole: false, suffix: "" }
+        Self { speed, range: (f32::NEG_INFINITY, f32::INFINITY), is_whole: false, suffix: "", unit_mm: None }
     }
 
     pub fn between(low: f32, high: f32) -> Self {
@@ -41,10 +44,15 @@ impl Scrub {
         Self::new(radius * 0.004)
     }
 
-    pub fn of(input: &Input, radius: f32) -> Self {
+    /// A length in the scene, which is also shown, and may be typed, in millimetres.
+    pub fn measured(session: &Session) -> Self {
+        Self { unit_mm: Some(session.scene().unit_mm), ..Self::length(session.setup().radius()) }
+    }
+
+    pub fn of(input: &Input, session: &Session) -> Self {
         let (low, high) = input.range;
         let scrub = match input.unit {
-            Unit::Length => Self::length(radius),
+            Unit::Length => Self::measured(session),
             Unit::Degrees => Self { suffix: "°", ..Self::new(1.0) },
             Unit::Count => Self::new(0.06).whole(),
             Unit::None if (high - low).is_finite() => Self::between(low, high),
@@ -75,7 +83,10 @@ impl Field<'_> {
         });
         if is_typing {
             let typed = self.text(&value.to_string())?;
-            let number = evaluate(&typed).map(|number| if scrub.is_whole { number.round() } else { number });
+            let number = match (typed.trim_end().strip_suffix("mm"), scrub.unit_mm) {
+                (Some(millimetres), Some(unit_mm)) => evaluate(&format!("({millimetres}) / {unit_mm}")),
+                _ => evaluate(&typed).map(|number| if scrub.is_whole { number.round() } else { number }),
+            };
             if number.is_none() {
                 out.warn(format!("{typed:?} is not a number, or arithmetic that gives one"));
             }
@@ -97,7 +108,16 @@ impl Field<'_> {
             );
         }
         let letters = (self.rect.width() / (0.6 * self.text_size)) as usize;
-        let text = abridged(value, letters.saturating_sub(scrub.suffix.chars().count()).max(3)) + scrub.suffix;
+        let mut text = abridged(value, letters.saturating_sub(scrub.suffix.chars().count()).max(3)) + scrub.suffix;
+        if let Some(unit_mm) = scrub.unit_mm.filter(|&unit_mm| unit_mm != 1.0) {
+            let millimetres = abridged(value * unit_mm, 7) + " mm";
+            let both = format!("{text}  ({millimetres})");
+            if both.len() <= letters {
+                text = both;
+            } else if response.hovered() || response.dragged() {
+                response.show_tooltip_text(millimetres);
+            }
+        }
         paint_text(self.ui.painter(), self.rect.expand(4.0), Align::Center, &text, self.font(), palette.text);
         if response.clicked() {
             self.focus(&value.to_string());

@@ -96,3 +96,13 @@ fn an_endless_scene_shows_its_box_whose_faces_can_be_dragged() {
     editor.frames(2);
     assert!(!editor.shows("Cut box"));
 }
+
+#[test]
+fn lengths_are_shown_and_typed_in_millimetres() {
+    let mut editor = graph(&format!("unit_mm: 20, {BRICK}"));
+    editor.fill("brick: size x", "2 * 5 mm");
+    assert_eq!(*editor.value("brick", "size"), pomelo_nodes::Value::Vector(glam::vec3(0.5, 2.0, 3.0)));
+    editor.hover(editor.rect("brick: size z").center());
+    editor.frames(2);
+    assert!(editor.shows("60 mm"));
+}
