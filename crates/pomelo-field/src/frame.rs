@@ -41,9 +41,16 @@ impl Program {
     fn frame(&self, time: f32, is_free: bool) -> Result<Frame, Problem> {
         let mut values = self.values(time)?;
         let (facts, extent) = self.analysis(&values, is_free).run()?;
-        for (_, shape) in self.shapes() {
+        let lasting = std::cell::LazyCell::new(|| if is_free { None } else { self.lasting_facts(time) });
+        for (id, shape) in self.shapes() {
             if let Form::Gather { corners, operand, .. } = shape.form {
-                let bounds = facts[operand.index()].bounds;
+                let mut bounds = facts[operand.index()].bounds;
+                // Where the corners shape the distance itself, they are those of an export, so that the two agree.
+                let next = self.ops.get(id.index() + 1).and_then(|op| op.shape());
+                if next.is_some_and(|next| matches!(next.form, Form::Adjust { call: Some(_), .. })) {
+                    let always = lasting.as_ref().map(|facts| facts[operand.index()].bounds);
+                    bounds = always.filter(|always| !always.is_endless()).unwrap_or(bounds);
+                }
                 let bounds = if bounds.is_empty() { Aabb::centred(Vec3::ZERO) } else { bounds };
                 let far = Vec3::splat(pomelo_nodes::EMPTY_DISTANCE);
                 values[corners[0].index()] = bounds.low.clamp(-far, far).extend(0.0);
@@ -51,6 +58,12 @@ impl Program {
             }
         }
         Ok(Frame { time, values, facts, extent })
+    }
+
+    /// The facts that hold at any time, if time or a parameter can change any.
+    fn lasting_facts(&self, time: f32) -> Option<Vec<Facts>> {
+        self.ops.iter().find(|op| matches!(op.action, Action::Time | Action::Parameter(_)))?;
+        Some(self.analysis(&self.values(time).ok()?, true).run().ok()?.0)
     }
 
     /// A tight box around the shapes at `time`, endless ones aside. This is what a camera frames.

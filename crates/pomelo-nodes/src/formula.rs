@@ -21,6 +21,8 @@ pub enum Binding {
     Cell,
     /// `table`: the rows made by the kind's table rule, for `rows(table)` and `row(table, i)`.
     Table,
+    /// `time`: the scene's time, in seconds.
+    Time,
 }
 
 #[derive(Clone, Debug)]
@@ -87,14 +89,17 @@ fn binding_of(name: &str, kind: &Kind) -> Binding {
         (None, "high") => Binding::Corner(1),
         (None, "cell") => Binding::Cell,
         (None, "table") => Binding::Table,
+        (None, "time") => Binding::Time,
         _ => panic!("`{}` has no input `{name}`", kind.name),
     }
 }
 
 /// The functions that a formula can define, for a kind named `x`. Each takes whichever [`Binding`]s it needs.
+/// For 2D shapes, a function whose name ends in `_2d` takes the place of the one without.
 #[derive(Clone, Debug, Default)]
 pub struct Hooks {
     /// `sd_x` for a primitive, `op_x` for any other shape. Without one, the operand's distance passes through.
+    /// A kind that makes copies gets the distance to the nearest of them.
     pub distance: Option<Arc<Function>>,
     /// `x_share`: how much of an operator's surface belongs to `b`, from 0 to 1. Over a half, `b` gives the id.
     pub share: Option<Arc<Function>>,
@@ -102,7 +107,7 @@ pub struct Hooks {
     pub space: Option<Arc<Function>>,
     /// `x_first` and `x_last`: the corners of the block of cells whose copies can be nearest.
     pub cells: Option<[Arc<Function>; 2]>,
-    /// `x_index`: what `copy_index` gives in a cell.
+    /// `x_index`: what `copy_index` gives in a cell. Without one, it gives that of the next repeat out.
     pub index: Option<Arc<Function>>,
     /// `x_gap`: the distance `a`, held to a positive distance within which no unvisited copy lies. Used when the
     /// copies differ, so that a small one cannot hide a large neighbour.
@@ -113,11 +118,19 @@ pub struct Hooks {
 }
 
 impl Hooks {
-    pub(crate) fn of(kind: &Kind) -> Self {
+    /// For 3D shapes, then for 2D ones.
+    pub(crate) fn of(kind: &Kind) -> [Self; 2] {
         let mut library = library().clone();
         library.add(items_of(kind));
+        let read = |function: &str| Function::read(function, &library, Some(kind));
+        [
+            Self::named(kind, |function| read(&function)),
+            Self::named(kind, |function| read(&format!("{function}_2d")).or_else(|| read(&function))),
+        ]
+    }
+
+    fn named(kind: &Kind, read: impl Fn(String) -> Option<Arc<Function>>) -> Self {
         let name = &kind.name;
-        let read = |function: String| Function::read(&function, &library, Some(kind));
         match kind.role {
             Role::Shape(_) => Self {
                 distance: read(format!("{}_{name}", if kind.is_primitive() { "sd" } else { "op" })),

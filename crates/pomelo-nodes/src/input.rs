@@ -202,6 +202,28 @@ impl Input {
         Self::new(name, InputType::Text, Some(Value::Text(default.into())), help)
     }
 
+    pub fn flag(name: &str, default: bool, help: &str) -> Self {
+        Self::new(name, InputType::Flag, Some(Value::Flag(default)), help)
+    }
+
+    pub fn rows<const WIDTH: usize>(name: &str, default: &[[f32; WIDTH]], help: &str) -> Self {
+        Self::new(name, InputType::Rows(WIDTH), Some(Value::Rows(default.iter().map(Vec::from).collect())), help)
+    }
+
+    /// A whole number from `least` to `most`, to which the formula must hold it too.
+    pub fn whole(name: &str, default: u16, [least, most]: [u16; 2], help: &str) -> Self {
+        Self::number(name, default.into(), help).count().between(least.into(), most.into())
+    }
+
+    pub fn seed() -> Self {
+        Self::number("seed", 0.0, "Each whole number gives another pattern.").count()
+    }
+
+    /// Nothing is proven of how the distance depends on it.
+    pub fn unproven(self) -> Self {
+        self.sensitivity(f32::INFINITY)
+    }
+
     pub fn length(self) -> Self {
         Self { unit: Unit::Length, sensitivity: 1.0, ..self }
     }

@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec4;
-
-use crate::{Aabb, Hooks, Input, Join, Known, Makes, ShapeRules, Type, Value, ValueRule};
+use crate::code::Declared;
+use crate::{Aabb, Hooks, Input, InputType, Join, Known, Makes, ShapeRules, TableRule, Type, Value, ValueRule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Category {
@@ -58,9 +57,6 @@ pub struct Output {
     pub rule: Option<ValueRule>,
 }
 
-/// Makes the rows that a formula reads through its `table` argument, from the typed value of each input.
-pub type TableRule = fn(&[Option<&Value>]) -> Result<Arc<[Vec4]>, String>;
-
 #[derive(Clone, Debug)]
 pub struct Kind {
     pub name: String,
@@ -74,7 +70,9 @@ pub struct Kind {
     /// WGSL functions, named as [`Hooks`] describes.
     pub formula: Arc<str>,
     pub table: Option<TableRule>,
-    pub(crate) hooks: OnceLock<Hooks>,
+    /// What a code node says of its bounds and slope.
+    pub(crate) declared: Declared,
+    pub(crate) hooks: OnceLock<[Hooks; 2]>,
 }
 
 impl Kind {
@@ -89,6 +87,7 @@ impl Kind {
             role,
             formula: "".into(),
             table: None,
+            declared: Declared::default(),
             hooks: OnceLock::new(),
         }
     }
@@ -124,7 +123,11 @@ impl Kind {
     }
 
     pub fn hooks(&self) -> &Hooks {
-        self.hooks.get_or_init(|| Hooks::of(self))
+        self.hooks_for(false)
+    }
+
+    pub fn hooks_for(&self, is_flat: bool) -> &Hooks {
+        &self.hooks.get_or_init(|| Hooks::of(self))[usize::from(is_flat)]
     }
 }
 
@@ -139,11 +142,17 @@ impl Kind {
         let mut kind = Self::new(name, category, Role::Shape(ShapeRules::new(makes)), help);
         kind.outputs.push(Output { name: "shape".into(), ty, rule: None });
         kind.inputs = Input::surface().into();
-        kind
+        if makes == Makes::Solid { kind.growth(|_| 1.0) } else { kind }
     }
 
     pub(crate) fn solid(name: &str, help: &str) -> Self {
         Self::shape(name, Category::Solid, Makes::Solid, help)
+    }
+
+    /// A 2D primitive, with its `center` and `rotation`.
+    pub(crate) fn flat(name: &str, help: &str) -> Self {
+        let turn = Input::new("rotation", InputType::Turn, Some(Value::Number(0.0)), "Degrees anticlockwise.");
+        Self::shape(name, Category::Flat, Makes::Flat, help).centred().with(turn.degrees().sensitivity(1.0))
     }
 
     pub(crate) fn operator(name: &str, join: Join, help: &str) -> Self {
@@ -192,6 +201,10 @@ impl Kind {
 
     pub(crate) fn formula(self, wgsl: &str) -> Self {
         Self { formula: wgsl.into(), ..self }
+    }
+
+    pub(crate) fn tabled(self, rule: TableRule) -> Self {
+        Self { table: Some(rule), ..self }
     }
 
     pub(crate) fn rule(mut self, set: impl FnOnce(&mut ShapeRules)) -> Self {

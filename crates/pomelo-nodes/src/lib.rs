@@ -5,21 +5,27 @@
 
 mod aabb;
 mod catalogue;
+pub mod code;
 mod formula;
 mod input;
 mod kind;
 mod kinds;
+mod memo;
+mod outline;
 mod rules;
 mod span;
+mod spline;
+mod table;
 pub mod wgsl;
 
 pub use aabb::Aabb;
 pub use catalogue::{catalogue, find, helper, library};
 pub use formula::{Binding, Function, Hooks, Param};
 pub use input::{Input, InputType, Type, Unit, Value};
-pub use kind::{Category, Kind, Output, Role, Source, TableRule};
+pub use kind::{Category, Kind, Output, Role, Source};
 pub use rules::{Join, Known, Makes, ShapeRules, UNPROVEN_SLOPE, ValueRule, euler};
 pub use span::Span;
+pub use table::{Table, TableRule, Typed};
 
 /// The distance of a shape with nothing in it.
 pub const EMPTY_DISTANCE: f32 = 1e10;

@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Quat, Vec3, Vec4};
 
-use crate::{Aabb, InputType, Kind, Span};
+use crate::{Aabb, Input, Kind, Span};
 
 /// The slope assumed where none can be proven. Rays take steps this many times shorter.
 pub const UNPROVEN_SLOPE: f32 = 3.0;
@@ -19,6 +19,8 @@ pub struct Known<'a> {
     pub level: f32,
     /// The operands' bounds, in their own space. Slope rules get finite ones.
     pub operands: [Aabb; 2],
+    /// Whether the node gives a 2D shape.
+    pub is_flat: bool,
 }
 
 impl Known<'_> {
@@ -39,15 +41,20 @@ impl Known<'_> {
         Aabb::centred(half + self.level)
     }
 
-    /// Where `bounds` can be after the turn that a `Rotation` or `Turn` input asks for.
+    /// Where `bounds` can be after the turn that a `Rotation` or `Turn` input asks for. A 2D shape turns only
+    /// about Z.
     pub fn rotated(&self, bounds: Aabb, input: &str) -> Aabb {
-        let is_about_z = self.kind.input(input).is_some_and(|input| input.ty == InputType::Turn);
-        let axes = if is_about_z { Vec3::Z } else { Vec3::ONE };
+        let axes = if self.is_flat { Vec3::Z } else { Vec3::ONE };
         bounds.turned(self.span(input).range().scaled(Aabb::new(axes, axes)))
     }
 }
 
 impl Aabb {
+    /// Where the box can be after any turn about the axes that are 1 in `axes`.
+    pub fn swept(self, axes: Vec3) -> Self {
+        self.turned(Self::new(Vec3::ZERO, 360.0 * axes))
+    }
+
     /// Where the box can be after a turn by any Euler angles in `degrees`.
     pub fn turned(self, degrees: Aabb) -> Self {
         if degrees.low == degrees.high || self.is_empty() {
@@ -93,6 +100,8 @@ pub enum Join {
     Intersection,
     /// `max(a, -b)`, and never less.
     Subtraction,
+    /// `a`, and never less. Here the reach is how far outside `b` that holds.
+    Marking,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,11 +120,14 @@ pub struct ShapeRules {
     pub stretch: fn(&Known) -> f32,
     /// Outside its bounds at level 0, a primitive's distance is at least this times the distance to them, and a
     /// modifier keeps this share of its operand's rate. 0 promises nothing. Exports skip far shapes by it.
+    /// It is 1 unless stated for a kind that makes a solid, and 0 for the rest.
     pub growth: fn(&Known) -> f32,
     /// The most copies of the operand that one point visits.
     pub copies: fn(&Known) -> f32,
     /// The range of `copy_index` in the operand.
     pub indices: ValueRule,
+    /// An input's sensitivity, where that depends on the others.
+    pub sensitivity: fn(&Known, &Input) -> f32,
     /// For a primitive: whether it is a half-space. For a modifier: whether a half-space stays one.
     pub planar: bool,
 }
@@ -133,6 +145,7 @@ impl ShapeRules {
             growth: |_| 0.0,
             copies: |_| 1.0,
             indices: |_| Span::within(Aabb::ENDLESS),
+            sensitivity: |_, input| input.sensitivity,
             planar: false,
         }
     }

@@ -37,6 +37,10 @@ impl Span {
         Self::within(Aabb::new(Vec3::splat(low), Vec3::splat(high)))
     }
 
+    pub fn number(value: f32) -> Self {
+        Self::between(value, value)
+    }
+
     pub fn range(self) -> Aabb {
         Aabb::new(self.low, self.high)
     }
@@ -92,6 +96,51 @@ impl Span {
     pub fn abs(self) -> Self {
         let nearest = self.low.max(-self.high).max(Vec3::ZERO);
         self.through(Aabb::new(nearest, self.range().extent()), 1.0)
+    }
+
+    /// Through a function that never falls, and is never steeper than `steepest`.
+    pub fn rising(self, function: fn(f32) -> f32, steepest: f32) -> Self {
+        self.through(Aabb::new(self.low.map(function), self.high.map(function)), steepest)
+    }
+
+    pub fn min(self, other: Self) -> Self {
+        let (low, high) = (self.low.min(other.low), self.high.min(other.high));
+        Self { low, high, slope: self.slope.hypot(other.slope), jump: self.jump.hypot(other.jump) }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        -(-self).min(-other)
+    }
+
+    pub fn saturate(self) -> Self {
+        self.rising(|x| x.clamp(0.0, 1.0), 1.0)
+    }
+
+    /// One over it, where one over zero is zero.
+    pub fn inverse(self) -> Self {
+        match self.smallest() {
+            0.0 if self.largest() == 0.0 => self,
+            0.0 => self.through(Aabb::ENDLESS, f32::INFINITY),
+            least => self.through(Aabb::new(self.high.recip(), self.low.recip()), least.powi(-2)),
+        }
+    }
+
+    pub fn length(self) -> Self {
+        let Self { low, high, .. } = self.abs();
+        Self::between(low.length(), high.length()).moved_by(self, 1.0)
+    }
+
+    /// From this at a `t` of 0 to `other` at 1, and on beyond both.
+    pub fn mix(self, other: Self, t: Self) -> Self {
+        let general = self + (other - self) * t;
+        if t.low.min_element() < 0.0 || t.high.max_element() > 1.0 {
+            return general;
+        }
+        let ends = self.range().union(other.range());
+        let [low, high] = [general.low, general.high].map(|end| end.max(ends.low).min(ends.high));
+        let range = Aabb::new(low, high);
+        let between = Self::within(range).moved_by(self, 1.0 - t.low.min_element()).moved_by(other, t.largest());
+        between.moved_by(t, (other - self).largest())
     }
 
     pub fn sin(self) -> Self {

@@ -14,6 +14,8 @@ pub struct Problem {
     pub node: Option<Name>,
     /// The input of `node`, or else the setting, that is at fault.
     pub field: Option<Name>,
+    /// For a code node, the line of its code that is at fault, counted from 1.
+    pub code_line: Option<usize>,
 }
 
 impl Problem {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use pomelo_nodes::code::{self, CODE};
 use pomelo_nodes::{Category, Input, InputType, Kind, Output, Role, Source, Type, Value};
 
 use crate::{Camera, Frames, Graph, Group, GroupInput, Light, Material, Name, Node, Problem, Render, Wire, unknown};
@@ -82,6 +83,7 @@ impl Scene {
     }
 
     /// What a node is. A group instance has the inputs and outputs of its group, in the order of their names.
+    /// A code node has those of its function.
     pub fn kind_of(&self, node: &Node) -> Result<Arc<Kind>, Problem> {
         let kind = pomelo_nodes::find(&node.kind).ok_or_else(|| unknown_kind(&node.kind))?;
         match (kind.role, &node.group) {
@@ -91,6 +93,7 @@ impl Scene {
             },
             (Role::Group, None) => Err(Problem::new("it does not say which group: add `group: \"name\"`")),
             (_, Some(_)) => Err(Problem::new("only the kind \"group\" has the field `group`").at_field("group")),
+            (_, None) if kind.name == CODE => code_kind(kind, node),
             (_, None) => Ok(kind.clone()),
         }
     }
@@ -129,6 +132,14 @@ impl Scene {
         }
         None
     }
+}
+
+fn code_kind(listed: &Kind, node: &Node) -> Result<Arc<Kind>, Problem> {
+    let Some(Value::Text(text)) = listed.input(CODE).and_then(|input| node.value(input)) else {
+        return Err(Problem::new(format!("`{CODE}` must be text in quotes")).at_field(CODE));
+    };
+    code::compile(text)
+        .map_err(|error| Problem { code_line: error.line, ..Problem::new(error.to_string()).at_field(CODE) })
 }
 
 fn unknown_kind(name: &str) -> Problem {

@@ -148,6 +148,7 @@ impl Packer<'_> {
                 Some(Join::Union) => JOINS_UNION,
                 Some(Join::Intersection) => JOINS_INTERSECTION,
                 Some(Join::Subtraction) => JOINS_SUBTRACTION,
+                Some(Join::Marking) => JOINS_MARKING,
                 None => 0,
             };
     }

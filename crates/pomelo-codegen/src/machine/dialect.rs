@@ -65,11 +65,10 @@ impl Dialect {
     /// One that runs almost any scene made of these kinds.
     pub fn general<'a>(kinds: impl Iterator<Item = &'a Kind>) -> Self {
         let mut dialect = Self { registers: 32, has_wires: true, has_loops: true, has_turns: true, ..Self::default() };
-        for name in ["splat", "euler", "about_z", "outside_any_repeat"] {
+        for name in ["splat", "euler", "euler_z", "about_z", "outside_any_repeat"] {
             dialect.learn(Class::Value, pomelo_nodes::helper(name), None);
         }
-        for kind in kinds {
-            let hooks = kind.hooks();
+        for (kind, hooks) in kinds.flat_map(|kind| [false, true].map(|is_flat| (kind, kind.hooks_for(is_flat)))) {
             let class = match hooks.share {
                 Some(_) => Class::Operator,
                 None if kind.is_primitive() => Class::Primitive,

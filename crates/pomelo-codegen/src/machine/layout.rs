@@ -42,6 +42,7 @@ shared_constants! {
     JOINS_SUBTRACTION = 4;
     HAS_CUT = 8;
     HAS_COLOR = 16;
+    JOINS_MARKING = 32;
     // As in a tape.
     COSMETIC = Entry::COSMETIC;
     ALONE = Entry::ALONE;

@@ -92,7 +92,7 @@ impl Analysis<'_> {
         let mut bounds = match (rules.join, &shape.form) {
             (Some(Join::Union), _) => operands[0].union(operands[1]),
             (Some(Join::Intersection), _) => operands[0].intersection(operands[1]),
-            (Some(Join::Subtraction), _) => operands[0],
+            (Some(Join::Subtraction | Join::Marking), _) => operands[0],
             (None, Form::Primitive { center, rotation, .. }) => {
                 let mut bounds = (rules.bounds)(&known);
                 if rotation.is_some() {

@@ -65,7 +65,7 @@ impl Analysis<'_> {
                 return Some(operands[0]?.union(operands[1]?));
             }
             (Some(Join::Intersection), _) => return operands[0].or(operands[1]),
-            (Some(Join::Subtraction), _) => return operands[0],
+            (Some(Join::Subtraction | Join::Marking), _) => return operands[0],
             (None, Form::Primitive { .. }) => 1.0,
             (None, Form::Combine { .. }) => return None,
             (None, _) => operands[0]?.rate,

@@ -115,7 +115,8 @@ impl<'a> Analysis<'a> {
     fn known(&self, id: Id, level: f32, operands: [Aabb; 2]) -> Known<'_> {
         let node = self.program.node(id);
         let table = &self.program.table[node.table.clone()];
-        Known { kind: &node.kind, spans: &self.spans, inputs: &node.inputs, table, level, operands }
+        let is_flat = self.program[id].shape().is_some_and(|shape| shape.is_flat);
+        Known { kind: &node.kind, spans: &self.spans, inputs: &node.inputs, table, level, operands, is_flat }
     }
 
     fn rules(&self, id: Id) -> &'a ShapeRules {

@@ -73,7 +73,8 @@ impl Analysis<'_> {
         for (place, input) in self.varying_inputs(id) {
             let (declared, span) = (&known.kind.inputs[place], self.spans[input.index()]);
             let arc = finite(self.facts[id.index()].bounds, scene_size).size().length().to_radians();
-            let sensitivity = declared.sensitivity * if declared.unit == Unit::Degrees { arc } else { 1.0 };
+            let sensitivity =
+                (rules.sensitivity)(&known, declared) * if declared.unit == Unit::Degrees { arc } else { 1.0 };
             if sensitivity.is_finite() && span.slope.is_finite() && span.jump.is_finite() {
                 (tilt, jump) = (tilt + sensitivity * span.slope, jump + sensitivity * span.jump);
             }

@@ -41,6 +41,7 @@ impl<const N: usize> Pruning<N> {
             Some(Join::Intersection) => (1.0, -1.0, f32::NEG_INFINITY),
             // The cut faces take their material from the first side, so it never goes.
             Some(Join::Subtraction) => (1.0, 1.0, 0.0),
+            Some(Join::Marking) => (0.0, 1.0, 0.0),
             None => (0.0, 0.0, 0.0),
         };
         let (radius, steepening) = (self.radius * operator.stretch, operator.steepening);

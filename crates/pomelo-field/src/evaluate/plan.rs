@@ -250,13 +250,16 @@ impl Planner<'_> {
         let center = is_moved.then(|| args.split_off(args.len() - 3));
         let before = function.params.iter().take_while(|param| param.binding != Binding::Point);
         let start = before.map(|param| param.width).sum();
-        if let Some(point) = args.get_mut(start..start + 3) {
+        if let Some(param) = function.params.iter().find(|param| param.binding == Binding::Point) {
+            let point = &mut args[start..start + param.width];
             for (coordinate, &center) in point.iter_mut().zip(center.iter().flatten()) {
                 *coordinate = linker.subtract(*coordinate, center);
             }
             if let Some(rotation) = rotation {
-                let turned = linker.call(&*Kernel::of(helper("unrotate"))?, &[&*point, &rotation].concat());
-                point.copy_from_slice(&turned);
+                // A 2D point turns only about Z, so any number can stand in for its third.
+                let whole = [point[0], point[1], point[point.len() - 1]];
+                let turned = linker.call(&*Kernel::of(helper("unrotate"))?, &[&whole[..], &rotation].concat());
+                point.copy_from_slice(&turned[..param.width]);
             }
         }
         let results = linker.call(&*Kernel::of(function)?, &args);

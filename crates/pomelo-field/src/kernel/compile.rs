@@ -37,6 +37,8 @@ pub struct Activation<'a> {
 pub struct Compiler<'a> {
     pub module: &'a Module,
     info: &'a ModuleInfo,
+    /// The rows of each module variable, which starts every call at zero.
+    pub globals: Vec<Scalars>,
     constants: FxHashMap<u32, Row>,
     code: Vec<Instruction>,
     rows: Row,
@@ -50,10 +52,20 @@ pub fn compile(function: &Function) -> Result<Kernel, KernelError> {
         .map_err(|error| KernelError::Invalid(error.emit_to_string(&source)))?;
     let found = module.functions.iter().find(|(_, declared)| declared.name.as_ref() == Some(&function.name));
     let (handle, _) = found.ok_or_else(|| KernelError::Invalid(format!("`{}` is not a function", function.name)))?;
-    let mut compiler =
-        Compiler { module: &module, info: &info, constants: FxHashMap::default(), code: Vec::new(), rows: 0 };
+    let mut compiler = Compiler {
+        module: &module,
+        info: &info,
+        globals: Vec::new(),
+        constants: FxHashMap::default(),
+        code: Vec::new(),
+        rows: 0,
+    };
     let widths: Vec<_> = function.params.iter().map(|param| param.width).collect();
     let arguments = widths.iter().map(|&width| Value::Scalars((0..width).map(|_| compiler.row()).collect())).collect();
+    for (_, global) in module.global_variables.iter() {
+        let rows = compiler.zeros(global.ty)?.iter().map(|_| compiler.variable(0)).collect();
+        compiler.globals.push(rows);
+    }
     let results = compiler.call(handle, arguments, None)?;
     let constants = compiler.constants.into_iter().map(|(bits, row)| (row, bits)).collect();
     Ok(Kernel { widths, constants, code: compiler.code, results, rows: compiler.rows as usize })

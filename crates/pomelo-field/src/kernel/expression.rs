@@ -58,6 +58,9 @@ impl<'a> Compiler<'a> {
             Expression::LocalVariable(local) => {
                 return Ok(Value::Pointer(vec![(None, call.locals[local.index()].clone())]));
             }
+            Expression::GlobalVariable(global) => {
+                return Ok(Value::Pointer(vec![(None, self.globals[global.index()].clone())]));
+            }
             Expression::AccessIndex { base, index } => {
                 let range = self.element(self.ty(call, base), index as usize);
                 match self.value(call, base)? {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::vec4;
-use pomelo_nodes::{Binding, Function, Input, InputType, Join, Makes, Value, helper};
+use pomelo_nodes::{Binding, Function, Input, InputType, Join, Makes, Typed, Value, helper};
 use pomelo_scene::{Problem, Wire};
 
 use super::{Lowering, Progress, Request, Space, Stage, Visit};
@@ -17,6 +17,7 @@ struct Context {
     operands: [Id; 2],
     corners: [Id; 2],
     cell: Id,
+    is_flat: bool,
 }
 
 impl Context {
@@ -28,6 +29,7 @@ impl Context {
             operands: [unused; 2],
             corners: [unused; 2],
             cell: unused,
+            is_flat: visit.space.is_flat,
         }
     }
 }
@@ -35,8 +37,8 @@ impl Context {
 /// A loop over copies that is being lowered.
 pub struct Copies {
     context: Context,
-    /// Made when something inside first asks for it.
-    index: Option<Id>,
+    /// Whether anything inside asks for the index.
+    differ: bool,
 }
 
 /// A shape node part-way through its operands.
@@ -44,6 +46,8 @@ pub struct Operands<'a> {
     wires: std::vec::IntoIter<Option<&'a Wire>>,
     taken: usize,
     space: Space,
+    /// The node's own loop, in [`Lowering::copies`].
+    copies: Option<usize>,
     /// The fold so far, and whether this node made it.
     so_far: Option<(Id, bool)>,
 }
@@ -87,11 +91,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// An input as a formula receives it.
-    fn argument(&mut self, node_use: u32, input: usize) -> Id {
+    fn argument(&mut self, Context { node_use, is_flat, .. }: Context, input: usize) -> Id {
         let node = &self.program.nodes[node_use as usize];
         let id = Id(node.inputs[input]);
         match node.kind.inputs[input].ty {
-            InputType::Rotation => self.helper(node_use, "euler", id),
+            InputType::Rotation => self.helper(node_use, if is_flat { "euler_z" } else { "euler" }, id),
             InputType::Turn => self.helper(node_use, "about_z", id),
             _ => id,
         }
@@ -99,11 +103,12 @@ impl<'a> Lowering<'a> {
 
     fn bind(&mut self, function: &Arc<Function>, context: Context) -> Call {
         let args = function.params.iter().map(|param| match param.binding {
-            Binding::Input(input) => self.argument(context.node_use, input),
+            Binding::Input(input) => self.argument(context, input),
             Binding::Point => context.point,
             Binding::Operand(side) => context.operands[side],
             Binding::Corner(end) => context.corners[end],
             Binding::Cell => context.cell,
+            Binding::Time => self.push(context.node_use, Action::Time, 1, Rate::Frame),
             Binding::Table => {
                 let rows = self.program.nodes[context.node_use as usize].table.clone();
                 self.constant(context.node_use, vec4(rows.start as f32, rows.len() as f32, 0.0, 0.0), 2)
@@ -120,8 +125,9 @@ impl<'a> Lowering<'a> {
     pub(super) fn add_table(&mut self, visit: &Visit) -> Result<(), Problem> {
         let Some(rule) = visit.kind.table else { return Ok(()) };
         let values: Vec<_> = visit.kind.inputs.iter().map(|input| visit.node.value(input)).collect();
+        let rows = rule(&Typed { kind: &visit.kind, values: &values }).map_err(Problem::new)?;
         let start = self.program.table.len();
-        self.program.table.extend_from_slice(&rule(&values).map_err(Problem::new)?);
+        self.program.table.extend_from_slice(&rows);
         self.program.nodes[visit.node_use as usize].table = start..self.program.table.len();
         Ok(())
     }
@@ -146,12 +152,11 @@ impl<'a> Lowering<'a> {
             let call = Call { function: helper("outside_any_repeat").clone(), args: smallvec::smallvec![Id::NOTHING] };
             return self.push_call(visit.node_use, call, Purpose::Helper, Rate::Point);
         };
-        let Copies { context, index } = self.copies[place];
+        let context = self.copies[place].context;
         let kind = self.program.nodes[context.node_use as usize].kind.clone();
-        let function = kind.hooks().index.as_ref().expect("a kind that makes copies numbers them");
-        let index = index.unwrap_or_else(|| self.per_point(function, context, Purpose::Index));
-        self.copies[place].index = Some(index);
-        index
+        let function = kind.hooks_for(context.is_flat).index.as_ref().expect("only numbered copies are in a space");
+        self.copies[place].differ = true;
+        self.per_point(function, context, Purpose::Index)
     }
 
     fn push_shape(&mut self, visit: &Visit, form: Form) -> Id {
@@ -180,14 +185,14 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn start_shape(&mut self, visit: &mut Visit<'a>) -> Result<Progress<'a>, Problem> {
-        let (node, hooks) = (visit.node, visit.kind.hooks());
+        let (node, hooks) = (visit.node, visit.kind.hooks_for(visit.space.is_flat));
         let mut context = Context::of(visit);
         if visit.kind.is_primitive() {
             let Some(function) = hooks.distance.as_ref().filter(|_| !node.muted) else {
                 return Ok(Progress::Done(None));
             };
             let [center, rotation] = ["center", "rotation"]
-                .map(|name| visit.kind.input_index(name).map(|input| self.argument(visit.node_use, input)));
+                .map(|name| visit.kind.input_index(name).map(|input| self.argument(context, input)));
             let call = self.bind(function, context);
             let shape = self.push_shape(visit, Form::Primitive { call, center, rotation });
             return Ok(Progress::Done(Some(self.painted(visit, shape, true))));
@@ -197,22 +202,25 @@ impl<'a> Lowering<'a> {
             let plugged = node.wires_into(&input.name);
             wires.extend(plugged.iter().map(Some).chain(plugged.is_empty().then_some(None)));
         }
-        let mut space = visit.space;
+        let (mut space, mut copies) = (visit.space, None);
+        space.is_flat |= visit.kind.inputs.iter().any(|input| input.ty == InputType::Flat);
         if node.muted {
-            wires.truncate(1);
+            // A 2D profile cannot stand in for the solid made of it.
+            wires.truncate(usize::from(space.is_flat == visit.space.is_flat));
         } else {
             if let Some(ends) = &hooks.cells {
                 context.corners = [(); 2].map(|()| self.push(visit.node_use, Action::Corner, 3, Rate::Frame));
                 let [first, last] = [0, 1].map(|end| self.per_point(&ends[end], context, Purpose::Helper));
                 context.cell = self.push(visit.node_use, Action::Cell { first, last }, 3, Rate::Point);
-                space.copies = Some(self.copies.len());
-                self.copies.push(Copies { context, index: None });
+                copies = Some(self.copies.len());
+                space.copies = hooks.index.as_ref().and(copies).or(space.copies);
+                self.copies.push(Copies { context, differ: false });
             }
             if let Some(function) = &hooks.space {
                 space.point = self.per_point(function, context, Purpose::Space);
             }
         }
-        visit.stage = Stage::Operands(Operands { wires: wires.into_iter(), taken: 0, space, so_far: None });
+        visit.stage = Stage::Operands(Operands { wires: wires.into_iter(), taken: 0, space, copies, so_far: None });
         self.take_operand(visit, None)
     }
 
@@ -249,7 +257,7 @@ impl<'a> Lowering<'a> {
                     return Ok(Progress::Needs(request));
                 }
                 Some(None) => arrived = Some(None),
-                None => return Ok(Progress::Done(state.so_far.map(|so_far| self.finish(visit, so_far, state.space)))),
+                None => return Ok(Progress::Done(state.so_far.map(|so_far| self.finish(visit, so_far, state.copies)))),
             }
         }
     }
@@ -264,17 +272,17 @@ impl<'a> Lowering<'a> {
         self.push_shape(visit, Form::Combine { call, share, operands, cut })
     }
 
-    fn finish(&mut self, visit: &Visit, (operand, is_own): (Id, bool), inner: Space) -> Id {
-        let hooks = visit.kind.hooks();
+    fn finish(&mut self, visit: &Visit, (operand, is_own): (Id, bool), copies: Option<usize>) -> Id {
+        let hooks = visit.kind.hooks_for(visit.space.is_flat);
         if hooks.share.is_some() || visit.node.muted {
             return self.painted(visit, operand, is_own);
         }
-        let shape = match inner.copies.filter(|_| hooks.cells.is_some()) {
+        let shape = match copies {
             Some(place) => {
-                let Copies { context, index } = self.copies[place];
+                let Copies { context, differ } = self.copies[place];
                 let all =
                     self.push_shape(visit, Form::Gather { cell: context.cell, corners: context.corners, operand });
-                match index.and(hooks.gap.as_ref()) {
+                match hooks.distance.as_ref().or(hooks.gap.as_ref().filter(|_| differ)) {
                     Some(gap) => {
                         let call = Some(self.bind(gap, Context { operands: [all; 2], ..context }));
                         self.push_shape(visit, Form::Adjust { call, operand: all })

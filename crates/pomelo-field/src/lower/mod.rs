@@ -21,6 +21,8 @@ pub const MAX_NODE_USES: usize = 500_000;
 struct Space {
     point: Id,
     copies: Option<usize>,
+    /// Whether shapes here are 2D.
+    is_flat: bool,
 }
 
 /// The top graph, or one instance of a group.
@@ -89,6 +91,12 @@ struct Lowering<'a> {
 
 impl Program {
     pub fn lower(scene: &Scene) -> Result<Self, Problem> {
+        // Modifiers must know beforehand whether they work in 2D, and only the result tells.
+        let program = Self::lower_as(scene, false)?;
+        if program.is_flat() { Self::lower_as(scene, true) } else { Ok(program) }
+    }
+
+    fn lower_as(scene: &Scene, is_flat: bool) -> Result<Self, Problem> {
         let mut ops = Vec::with_capacity(scene.nodes.len() * 5);
         ops.push(Op { action: Action::Constant(Vec4::ZERO), width: 1, rate: Rate::Constant, node: 0 });
         ops.push(Op { action: Action::Point, width: 3, rate: Rate::Point, node: 0 });
@@ -104,8 +112,11 @@ impl Program {
             copies: Vec::new(),
             lowered: FxHashMap::with_capacity_and_hasher(scene.nodes.len(), Default::default()),
         };
-        let root =
-            lowering.run(Request { wire: &output, scope: 0, space: Space { point: Id::POINT, copies: None } })?;
+        let root = lowering.run(Request {
+            wire: &output,
+            scope: 0,
+            space: Space { point: Id::POINT, copies: None, is_flat },
+        })?;
         match root.filter(|&root| lowering.program[root].shape().is_none()) {
             Some(_) => Err(Problem::new("the output must be a shape").on_node(None, &output.node)),
             None => Ok(Self { root, ..lowering.program }),

@@ -1,6 +1,9 @@
 //! The field on the CPU.
 
+mod catalogue;
+mod code;
 mod core;
+mod distances;
 mod limits;
 mod pruning;
 

@@ -5,19 +5,36 @@ use glam::Vec3;
 use crate::{Aabb, Input, Kind, Known, Span};
 
 pub fn kinds() -> Vec<Kind> {
-    vec![repeat()]
+    vec![repeat(), radial_repeat(), mirror()]
 }
 
-/// The most copies along each axis, which is infinite where the count can be 0.
-fn most_copies(known: &Known) -> Vec3 {
-    let count = known.span("count");
+/// The most copies that a count gives, which is infinite where it can be 0.
+pub(super) fn most_of(count: Span) -> Vec3 {
     Vec3::select(count.low.cmplt(Vec3::splat(0.5)), Vec3::INFINITY, (count.high + 0.5).floor())
+}
+
+fn most_copies(known: &Known) -> Vec3 {
+    most_of(known.span("count"))
+}
+
+/// How many of `most` copies in a row one point can visit, if each is `size` long.
+pub(super) fn visited(size: f32, spacing: Span, most: f32) -> f32 {
+    match () {
+        _ if spacing.largest() == 0.0 => 1.0,
+        _ if size.is_infinite() && most.is_infinite() => 2.0,
+        _ => (size / spacing.smallest() + 2.0).floor().min(most),
+    }
+}
+
+/// The range of `copy_index` among so many copies.
+pub(super) fn numbered(total: f32) -> Span {
+    if total.is_finite() { Span::between(0.0, total - 1.0) } else { Span::within(Aabb::ENDLESS) }
 }
 
 fn repeat() -> Kind {
     Kind::modifier("repeat", "Copies of a shape on a grid that is centred on the original.")
         .also(&["array", "grid", "tile", "pattern"])
-        .with(Input::vector("spacing", [2.0; 3], "From one copy to the next.").length().sensitivity(f32::INFINITY))
+        .with(Input::vector("spacing", [2.0; 3], "From one copy to the next.").length().unproven())
         .with(Input::vector("count", [3.0, 1.0, 1.0], "Copies along each axis. 0 is endless.").count().at_least(0.0))
         .bounds(|known| {
             let steps = Aabb::centred((most_copies(known) - 1.0) / 2.0);
@@ -25,18 +42,10 @@ fn repeat() -> Kind {
         })
         .growth(|_| 1.0)
         .copies(|known| {
-            let (size, spacing, most) = (known.operands[0].size(), known.span("spacing").abs(), most_copies(known));
-            let along = |axis: usize| match () {
-                _ if spacing.high[axis] == 0.0 => 1.0,
-                _ if size[axis].is_infinite() && most[axis].is_infinite() => 2.0,
-                _ => (size[axis] / spacing.low[axis] + 2.0).floor().min(most[axis]),
-            };
-            (0..3).map(along).product()
+            let (size, most) = (known.operands[0].size(), most_copies(known));
+            (0..3).map(|axis| visited(size[axis], known.span("spacing").component(axis), most[axis])).product()
         })
-        .indices(|known| match most_copies(known).element_product() {
-            f32::INFINITY => Span::within(Aabb::ENDLESS),
-            total => Span::between(0.0, total - 1.0),
-        })
+        .indices(|known| numbered(most_copies(known).element_product()))
         .formula(
             "
             // The cell of the original, which may lie between two copies.
@@ -73,6 +82,97 @@ fn repeat() -> Kind {
                 let outside = length(max(max(low - reach - p, p - high - reach), vec3f(0.0)));
                 let apart = select(0.5 * abs(spacing), vec3f(EMPTY), single);
                 return min(a, max(outside, min(apart.x, min(apart.y, apart.z))));
+            }",
+        )
+}
+
+/// The most copies that a `count` from 1 to `limit` gives.
+pub(super) fn counted(known: &Known, limit: f32) -> f32 {
+    (known.span("count").high.x + 0.5).floor().clamp(1.0, limit)
+}
+
+fn radial_repeat() -> Kind {
+    Kind::modifier("radial_repeat", "Copies of a shape in a ring about Y, or for a 2D shape, about the origin.")
+        .also(&["polar", "circular array", "ring", "around"])
+        .with(Input::whole("count", 6, [1, 512], "How many copies, with the original."))
+        .bounds(|known| known.operands[0].swept(if known.is_flat { Vec3::Z } else { Vec3::Y }))
+        .growth(|_| 1.0)
+        .copies(|known| counted(known, 512.0))
+        .indices(|known| numbered(counted(known, 512.0)))
+        .formula(
+            "
+            // Seen from the axis, the shape lies in a disc. This is the copy nearest to p on one side of that disc,
+            // or near the axis, the first or last of all.
+            fn radial_repeat_cell(p: vec2f, low: vec2f, high: vec2f, count: f32, side: f32) -> vec3f {
+                let copies = whole_number(count, 1.0, 512.0);
+                let middle = 0.5 * (low + high);
+                let covered = 0.5 * distance(low, high) / max(min(length(p), length(middle)), 1e-20);
+                let angle = bearing(middle) - bearing(p) + side * asin(min(covered, 1.0));
+                return vec3f(select(max(side, 0.0) * (copies - 1.0), floor(angle * copies / TAU + 0.5), covered < 1.0), 0.0, 0.0);
+            }
+            fn radial_repeat_first(p: vec3f, low: vec3f, high: vec3f, count: f32) -> vec3f {
+                return radial_repeat_cell(p.zx, low.zx, high.zx, count, -1.0);
+            }
+            fn radial_repeat_last(p: vec3f, low: vec3f, high: vec3f, count: f32) -> vec3f {
+                return radial_repeat_cell(p.zx, low.zx, high.zx, count, 1.0);
+            }
+            fn radial_repeat_space(p: vec3f, cell: vec3f, count: f32) -> vec3f {
+                return radial_repeat_space_2d(p.zxy, cell, count).yzx;
+            }
+            fn radial_repeat_gap(a: f32, p: vec3f, low: vec3f, high: vec3f, count: f32) -> f32 {
+                return radial_repeat_gap_2d(a, p.zxy, low.zxy, high.zxy, count);
+            }
+            fn radial_repeat_index(cell: vec3f, count: f32) -> f32 {
+                let copies = whole_number(count, 1.0, 512.0);
+                return cell.x - copies * floor((cell.x + 0.5) / copies);
+            }
+            fn radial_repeat_first_2d(p: vec3f, low: vec3f, high: vec3f, count: f32) -> vec3f {
+                return radial_repeat_cell(p.xy, low.xy, high.xy, count, -1.0);
+            }
+            fn radial_repeat_last_2d(p: vec3f, low: vec3f, high: vec3f, count: f32) -> vec3f {
+                return radial_repeat_cell(p.xy, low.xy, high.xy, count, 1.0);
+            }
+            fn radial_repeat_space_2d(p: vec3f, cell: vec3f, count: f32) -> vec3f {
+                return vec3f(spin(p.xy, -cell.x * TAU / whole_number(count, 1.0, 512.0)), p.z);
+            }
+            // Unvisited copies are half a sector away, and within the ring that the bounds sweep.
+            fn radial_repeat_gap_2d(a: f32, p: vec3f, low: vec3f, high: vec3f, count: f32) -> f32 {
+                let inner = vec2f(length(max(max(low.xy, -high.xy), vec2f(0.0))), low.z);
+                let outer = vec2f(length(max(-low.xy, high.xy)), high.z);
+                let q = vec2f(length(p.xy), p.z);
+                let apart = max(q.x, 0.5 * distance(low.xy, high.xy)) * sin(0.5 * TAU / whole_number(count, 2.0, 512.0));
+                return min(a, max(length(max(max(inner - q, q - outer), vec2f(0.0))), apart));
+            }",
+        )
+}
+
+fn mirrored_axes(known: &Known) -> Vec3 {
+    ["x", "y", "z"].map(|axis| known.largest(axis)).into()
+}
+
+fn mirror() -> Kind {
+    Kind::modifier("mirror", "A shape and its reflection, whichever side it lies on.")
+        .also(&["symmetry", "reflect", "flip"])
+        .with(Input::flag("x", true, "Reflects left and right."))
+        .with(Input::flag("y", false, "Reflects up and down."))
+        .with(Input::flag("z", false, "Reflects front and back."))
+        .bounds(|known| {
+            let flips = 1.0 - 2.0 * mirrored_axes(known);
+            known.operands[0].union(known.operands[0].scaled(Aabb::new(flips, flips)))
+        })
+        .growth(|_| 1.0)
+        .copies(|known| (mirrored_axes(known) + 1.0).element_product())
+        .formula(
+            "
+            // Along each axis, cell 0 is the original and 1 its reflection. Each counts if it reaches p's side.
+            fn mirror_first(p: vec3f, low: vec3f, high: vec3f, x: f32, y: f32, z: f32) -> vec3f {
+                return vec3f(x, y, z) * step(select(high, -low, p < vec3f(0.0)), vec3f(0.0));
+            }
+            fn mirror_last(p: vec3f, low: vec3f, high: vec3f, x: f32, y: f32, z: f32) -> vec3f {
+                return vec3f(x, y, z) - mirror_first(p, -high, -low, x, y, z);
+            }
+            fn mirror_space(p: vec3f, cell: vec3f) -> vec3f {
+                return p * (1.0 - 2.0 * cell);
             }",
         )
 }

@@ -1,25 +1,33 @@
-//! Hard and smooth union, intersection and subtraction.
+//! Hard, smooth, chamfered and stepped union, intersection and subtraction.
 
-use crate::{Input, Join, Kind};
+use crate::{Input, Join, Kind, Known};
 
 pub fn kinds() -> Vec<Kind> {
-    vec![union(), subtract(), intersect(), smooth_union(), smooth_subtract(), smooth_intersect()]
+    let hard_and_smooth = [union(), subtract(), intersect(), smooth_union(), smooth_subtract(), smooth_intersect()];
+    [&hard_and_smooth[..], &chamfered(), &stepped()].concat()
 }
 
 pub(super) fn joining(name: &str, join: Join, help: &str) -> Kind {
     let kind = Kind::operator(name, join, help);
     match join {
         Join::Union | Join::Intersection => kind.with(Input::shapes("The operands, taken in order.")),
-        Join::Subtraction => kind
-            .with(Input::shapes("The shape to cut, then the cutters."))
-            .with(Input::material("cut_material", "Other than 0, the material id of the cut faces.")),
+        Join::Marking => kind.with(Input::shapes("The shape to mark, then the shapes that say where.")),
+        Join::Subtraction => kind.with(Input::shapes("The shape to cut, then the cutters.")).with(cut_material()),
     }
+}
+
+pub(super) fn cut_material() -> Input {
+    Input::material("cut_material", "Other than 0, the material id of the cut faces.")
 }
 
 fn smooth(name: &str, join: Join, help: &str) -> Kind {
     joining(name, join, help)
         .with(Input::size("k", 0.25, "The width of the blend. At 0 the edge is sharp.").sensitivity(0.25))
-        .reach(|known| known.span("k").high.x.max(0.0))
+        .reach(blend_width)
+}
+
+pub(super) fn blend_width(known: &Known) -> f32 {
+    known.span("k").high.x.max(0.0)
 }
 
 fn union() -> Kind {
@@ -100,4 +108,60 @@ fn smooth_intersect() -> Kind {
             return fade(b - a, k);
         }",
     )
+}
+
+/// A union, a subtraction and an intersection with the same kind of edge. `least` is the union's distance, as a
+/// function of `a`, `b` and the `inputs`. It must equal `min(a, b)` where those are `k` apart, and be no steeper.
+fn family(prefix: &str, edges: &str, inputs: &[Input], least: &str) -> [Kind; 3] {
+    let declared: String = inputs.iter().map(|input| format!(", {}: f32", input.name)).collect();
+    let passed: String = inputs.iter().map(|input| format!(", {}", input.name)).collect();
+    [
+        ("union", Join::Union, "A union", least.to_owned(), "b < a"),
+        (
+            "subtract",
+            Join::Subtraction,
+            "A subtraction",
+            format!("return -op_{prefix}_union(-a, b{passed});"),
+            "-b > a",
+        ),
+        (
+            "intersect",
+            Join::Intersection,
+            "An intersection",
+            format!("return -op_{prefix}_union(-a, -b{passed});"),
+            "b > a",
+        ),
+    ]
+    .map(|(operation, join, what, body, second_wins)| {
+        let name = format!("{prefix}_{operation}");
+        let kind = joining(&name, join, &format!("{what} with {edges}.")).reach(blend_width);
+        inputs.iter().cloned().fold(kind, Kind::with).formula(&format!(
+            "
+            fn op_{name}(a: f32, b: f32{declared}) -> f32 {{
+                {body}
+            }}
+            fn {name}_share(a: f32, b: f32) -> f32 {{
+                return f32({second_wins});
+            }}"
+        ))
+    })
+}
+
+fn chamfered() -> [Kind; 3] {
+    let width = Input::size("k", 0.15, "How far the bevel reaches along each face.").sensitivity(0.5);
+    family("chamfer", "bevelled edges", &[width], "return min(min(a, b), 0.5 * (a + b - k));")
+        .map(|kind| kind.also(&["bevel"]))
+}
+
+fn stepped() -> [Kind; 3] {
+    let inputs = [
+        Input::size("k", 0.25, "How far the stairs reach along each face."),
+        Input::whole("steps", 2, [1, 64], "How many steps."),
+    ];
+    let least = "// The nearest step's edge lies `rise` from the first face, and the rest of k from the second.
+                let flights = whole_number(steps, 1.0, 64.0) + 1.0;
+                let tread = max(k, 1e-20) / flights;
+                let rise = tread * whole_number(0.5 * (a - b + k) / tread, 0.0, flights);
+                return min(min(a, b), max(a - rise, b + rise - tread * flights));";
+    family("stepped", "stairs along its edges", &inputs, least).map(|kind| kind.also(&["stairs", "terrace"]))
 }

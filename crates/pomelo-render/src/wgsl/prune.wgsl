@@ -105,6 +105,8 @@ fn choose(place: u32, at: u32, a: Outcome, b: Outcome, radius: f32) -> f32 {
         lead = a.distance - b.distance;
     } else if (flags & JOINS_SUBTRACTION) != 0u {
         lead = max(a.distance + b.distance, 0.0);
+    } else if (flags & JOINS_MARKING) != 0u {
+        lead = max(b.distance, 0.0);
     }
 
     var slope = max(a.slope, b.slope) * facts.y + facts.x * f32((code[at].x & 15u) != STEP_FOLD);

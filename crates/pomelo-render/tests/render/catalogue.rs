@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use pomelo_field::{Evaluator, Tape};
-use pomelo_nodes::{Value, catalogue};
+use pomelo_field::{Evaluator, Program, Tape};
+use pomelo_nodes::{UNPROVEN_SLOPE, Value, catalogue};
 use pomelo_render::Way;
 use pomelo_scene::{Group, Look, Node, Scene, Wire, random};
 
@@ -71,13 +71,26 @@ fn side_by_side(scenes: &[Scene]) -> Scene {
 fn every_kind_draws_the_same_in_every_way() {
     let kinds: Vec<_> =
         catalogue().iter().filter_map(|kind| Some((kind.name.as_str(), random::showing(kind, 2)?))).collect();
-    for batch in kinds.chunks(6) {
+    // A fractal has detail finer than any pixel, so which of it a ray meets is chance.
+    let (cautious, proven): (Vec<_>, Vec<_>) = kinds.into_iter().partition(|(_, scene)| {
+        let program = Program::lower(scene).unwrap();
+        program.at(TIME).unwrap().facts(program.root.unwrap()).slope == UNPROVEN_SLOPE
+    });
+    let batches = proven.chunks(6).map(|batch| (batch, 0.1)).chain(cautious.chunks(6).map(|batch| (batch, 0.4)));
+    for (batch, most_percent) in batches {
         let (names, scenes): (Vec<_>, Vec<_>) = batch.iter().cloned().unzip();
         let mut scene = side_by_side(&scenes);
         (scene.render.aa, scene.render.shadows) = (1, false);
-        let plain = still(&shot(&scene, [128, 96], Way::Plain));
+        // Close enough for thin walls to be wider than a pixel.
+        (scene.camera.eye, scene.camera.target) = (Some(Vec3::new(4.5, 3.0, 8.0)), Some(Vec3::new(2.5, 1.25, 0.0)));
+        let plain = still(&shot(&scene, [384, 256], Way::Plain));
         for way in [Way::Written, Way::Pruned] {
-            assert_alike(&still(&shot(&scene, [128, 96], way)), &plain, 0.1, &format!("{} {way:?}", names.join(" ")));
+            assert_alike(
+                &still(&shot(&scene, [384, 256], way)),
+                &plain,
+                most_percent,
+                &format!("{} {way:?}", names.join(" ")),
+            );
         }
     }
 }

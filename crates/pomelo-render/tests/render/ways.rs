@@ -47,9 +47,9 @@ fn random_graphs_draw_the_same_in_every_way() {
     let scenes = (0..).map(|seed| (seed, random::scene(seed, 16)));
     for (seed, mut scene) in scenes.filter(|(_, scene)| !cuts_a_shape_from_itself(scene)).take(8) {
         scene.render.look = if seed % 2 == 0 { Look::Classic } else { Look::Studio };
-        let plain = still(&shot(&scene, [96, 64], Way::Plain));
+        let plain = still(&shot(&scene, [240, 160], Way::Plain));
         for way in [Way::Written, Way::Pruned] {
-            assert_alike(&still(&shot(&scene, [96, 64], way)), &plain, 0.5, &format!("seed {seed} {way:?}"));
+            assert_alike(&still(&shot(&scene, [240, 160], way)), &plain, 0.5, &format!("seed {seed} {way:?}"));
         }
     }
 }

@@ -1,0 +1,4 @@
+//! The catalogue by itself. What its formulas give is tested in `pomelo-field`.
+
+mod definitions;
+mod outlines;
