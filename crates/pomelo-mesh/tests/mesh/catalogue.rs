@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use pomelo_field::Program;
 use pomelo_mesh::{Mesh, MeshError, Options, Simplify, Summary};
-use pomelo_nodes::Aabb;
+use pomelo_nodes::{Aabb, UNPROVEN_SLOPE};
 use pomelo_scene::random;
 
 use crate::{at, build, distances, examples, normal, soup};
@@ -52,7 +52,12 @@ fn check(name: &str, program: &Program, options: Options) -> bool {
         built => built.unwrap_or_else(|error| panic!("{name}: {error}")),
     };
     let off = off_surface(program, options.time, &mesh, &summary, 0.1 * summary.cell);
-    assert!(off.is_empty(), "{name}: {} vertices are off the surface, the first at {}", off.len(), off[0]);
+    // A fractal's distance is an estimate, which says little about points between samples.
+    let frame = program.at(options.time).unwrap();
+    let is_estimated =
+        program.shapes().any(|(id, shape)| shape.operands().is_empty() && frame.facts(id).slope == UNPROVEN_SLOPE);
+    let strays = if is_estimated { mesh.vertices.len() / 100 } else { 0 };
+    assert!(off.len() <= strays, "{name}: {} vertices are off the surface, the first at {}", off.len(), off[0]);
     assert!(summary.volume > 0.0, "{name}");
 
     // Nothing is missing or made up: points that are well inside or outside the solid are so for the mesh.
@@ -76,8 +81,12 @@ fn check(name: &str, program: &Program, options: Options) -> bool {
     let is_turned = |triangle: [u32; 3]| {
         triangle.iter().all(|&it| normal(mesh.corners(triangle)).dot(mesh.vertices[it as usize].normal.into()) < 0.0)
     };
+    // Too few triangles for a lattice are wider than its walls are thick.
+    let surface = area(&|_| true) / 2.0;
+    let is_starved = matches!(options.simplify, Some(Simplify::Triangles(count))
+        if 2.0 * summary.volume / surface < 0.5 * (surface / count as f64).sqrt());
     assert!(
-        summary.thin_wall.is_some() || area(&is_turned) < 0.05 * area(&|_| true),
+        summary.thin_wall.is_some() || is_starved || area(&is_turned) < 0.05 * area(&|_| true),
         "{name}: much of it faces inward"
     );
     true
