@@ -6,7 +6,7 @@
 pub mod svg;
 pub mod text;
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{DVec2, Vec2, Vec4, Vec4Swizzles};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
 
@@ -117,17 +117,37 @@ impl Pen {
     /// Takes what has been drawn, as the edges of the region that it fills.
     fn fill(&mut self, rule: FillRule) -> Result<Vec<Contour>, String> {
         check_size(self.segments)?;
-        Ok(edges(std::mem::take(&mut self.contours), rule))
+        edges(std::mem::take(&mut self.contours), rule)
     }
 }
 
 fn check_size(segments: usize) -> Result<(), String> {
-    if segments > MAX_SEGMENTS { Err(format!("the outline has more than {MAX_SEGMENTS} segments")) } else { Ok(()) }
+    if segments > MAX_SEGMENTS {
+        Err(format!("the outline has more than {MAX_SEGMENTS} segments or crossings"))
+    } else {
+        Ok(())
+    }
+}
+
+/// How often segments cross, counted up to just past the limit. Each crossing cuts both, so a scribble could
+/// otherwise take the square of its size in memory.
+fn crossings(contours: &[Contour]) -> usize {
+    let sides = contours.iter().flat_map(|contour| contour.iter().zip(contour.iter().cycle().skip(1)));
+    let from_left = |(&a, &b): (&[f64; 2], &[f64; 2])| (if a[0] < b[0] { [a, b] } else { [b, a] }).map(DVec2::from);
+    let mut sides: Vec<_> = sides.map(from_left).collect();
+    sides.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
+    let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
+    let crossed = sides.iter().enumerate().flat_map(|(index, &side)| {
+        let alongside = sides[index + 1..].iter().take_while(move |other| other[0].x <= side[1].x);
+        alongside.filter(move |&&other| parts(side, other) && parts(other, side))
+    });
+    crossed.take(MAX_SEGMENTS + 1).count()
 }
 
 /// Where contours overlap or cross, the parts inside the region go, or they would count as its surface.
-fn edges(contours: Vec<Contour>, rule: FillRule) -> Vec<Contour> {
-    contours.simplify_shape(rule).into_iter().flatten().collect()
+fn edges(contours: Vec<Contour>, rule: FillRule) -> Result<Vec<Contour>, String> {
+    check_size(crossings(&contours))?;
+    Ok(contours.simplify_shape(rule).into_iter().flatten().collect())
 }
 
 pub fn polygon(points: impl Iterator<Item = Vec2>) -> Result<Table, String> {

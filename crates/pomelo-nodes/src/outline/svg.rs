@@ -1,6 +1,6 @@
 //! All that an SVG drawing fills or strokes, centred, with its longer side 1 long.
 
-use glam::{Vec2, Vec4Swizzles, vec2};
+use glam::{DVec2, Vec2, Vec4Swizzles, vec2};
 use i_overlay::core::fill_rule::FillRule;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 use usvg::{ImageHrefResolver, Node, Options, Resolvers, Transform, Tree, roxmltree};
@@ -76,12 +76,12 @@ pub fn table(source: &str) -> Result<Table, String> {
             _ => {}
         }
     }
-    let mut contours = edges(painted, FillRule::NonZero);
+    let mut contours = edges(painted, FillRule::NonZero)?;
     if contours.is_empty() {
         return Err(NOTHING.into());
     }
     let around = corners(contours.iter().flatten().map(|point| Vec2::from(point.map(|x| x as f32)))).as_dvec4();
     let (middle, side) = (around.xy().midpoint(around.zw()), (around.zw() - around.xy()).max_element());
-    contours.iter_mut().flatten().for_each(|point| *point = ((glam::DVec2::from(*point) - middle) / side).into());
+    contours.iter_mut().flatten().for_each(|point| *point = ((DVec2::from(*point) - middle) / side).into());
     super::table(&contours)
 }

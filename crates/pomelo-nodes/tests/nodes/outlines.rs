@@ -50,4 +50,6 @@ fn an_svg_that_cannot_be_outlined_says_why() {
     assert_refused(svg(&format!("{}{}", "<g>".repeat(100_000), "</g>".repeat(100_000))), "cannot read");
     assert_refused(svg(&" ".repeat(2 << 20)), "larger than");
     assert_refused(svg(&r#"<circle r="9"/>"#.repeat(2000)), "segments");
+    let scribble: String = (0..19_000).map(|i| format!("{} {} ", i * 7919 % 1009, i * i % 1013)).collect();
+    assert_refused(svg(&format!(r#"<polygon points="{scribble}"/>"#)), "crossings");
 }
