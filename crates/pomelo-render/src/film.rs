@@ -26,7 +26,7 @@ impl Job {
     pub const FINE: u32 = 1;
     pub const EDGES: u32 = 2;
     /// Leaves a pixel off by about half of this at most.
-    pub const BEND: f32 = 0.05;
+    pub const BEND: f32 = 0.07;
 }
 
 pub fn tile_count(size: UVec2) -> u32 {
@@ -46,7 +46,7 @@ impl Film {
     pub fn new(gpu: &Gpu, layouts: &Layouts, jobs: &Jobs, size: UVec2) -> Self {
         let pixels = size.element_product() as usize;
         let picture = gpu.texture("picture", size.extend(1), PICTURE_FORMAT);
-        let samples = gpu.buffer("samples", 4 * pixels, BufferUsages::STORAGE);
+        let samples = gpu.buffer("samples", 8 * pixels, BufferUsages::STORAGE);
         let edges = gpu.buffer("edges", 4 * (pixels + 1), BufferUsages::STORAGE);
         let launch = gpu.buffer("launch", 12, BufferUsages::STORAGE | BufferUsages::INDIRECT);
         let resources = [

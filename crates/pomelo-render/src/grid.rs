@@ -16,8 +16,20 @@ const LEVELS: u32 = 6;
 /// The most cells that one sparse level splits.
 const PENDING_CELLS: u32 = 1 << 15;
 const SCRATCH_WORDS: u32 = 4 << 20;
-/// A cell's word has 24 bits for an address.
-pub const MOST_LIST_WORDS: u32 = 1 << 24;
+/// A longer list needs scratch memory to be pruned.
+const SHARED_ENTRIES: u32 = 256;
+/// A cell's word has 25 bits for an address.
+pub const MOST_LIST_WORDS: u32 = 1 << 25;
+
+/// `Counters` in prune.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Counters {
+    scratch: u32,
+    lists: u32,
+    pending: [u32; LEVELS as usize],
+    scratch_wanted: [u32; LEVELS as usize],
+}
 
 /// `Grid` in lookup.wgsl.
 #[repr(C)]
@@ -74,6 +86,7 @@ pub struct Grid {
     top_cells: u32,
     spare_words: u32,
     levels: Vec<Level>,
+    whole_length: u32,
 }
 
 /// The size of the smallest cubes of which `most` cover `size`, and how many that takes along each axis.
@@ -97,7 +110,7 @@ impl Grid {
             gpu: gpu.clone(),
             lookup: gpu.buffer("grid", size_of::<Lookup>(), BufferUsages::UNIFORM),
             lists: storage("lists", 1),
-            counters: gpu.buffer("counters", 32, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+            counters: gpu.buffer("counters", size_of::<Counters>(), BufferUsages::STORAGE | BufferUsages::COPY_SRC),
             scratch: storage("scratch", SCRATCH_WORDS),
             pending: storage("pending cells", 2 * 4 * PENDING_CELLS),
             far_field: gpu.texture("far field", UVec3::splat(2), FAR_FIELD_FORMAT),
@@ -109,6 +122,7 @@ impl Grid {
             top_cells: if gpu.is_software() { 64 } else { 512 },
             spare_words,
             levels: Vec::new(),
+            whole_length: 0,
         }
     }
 
@@ -121,6 +135,7 @@ impl Grid {
 
     /// Lays the grid out afresh. It is whole again once every level has been split.
     pub fn reset(&mut self, contents: &Contents) {
+        self.whole_length = contents.lists[0];
         let mut used = contents.lists.len() as u32;
         let mut lookup = Lookup { margin: -1.0, outside_slope: contents.slope, cell_size: 1.0, ..Lookup::zeroed() };
         self.levels.clear();
@@ -152,7 +167,7 @@ impl Grid {
                 bricks: size / 4,
                 cells,
                 size: size.as_vec3(),
-                outside: contents.lists[0] + 1,
+                outside: self.whole_length + 1,
                 outside_slope: contents.outside_slope,
                 margin: (margin - texel / 2.0).max(margin / 4.0),
                 ..lookup
@@ -162,14 +177,15 @@ impl Grid {
                 self.far_field = self.gpu.texture("far field", size, FAR_FIELD_FORMAT);
             }
         }
-        let spare = if self.levels.is_empty() { 0 } else { self.spare_words.min(self.top_cells << 15) };
+        let per_top_cell = if self.whole_length > 10_000 { 1 << 17 } else { 28 << 10 };
+        let spare = if self.levels.is_empty() { 0 } else { self.spare_words.min(self.top_cells * per_top_cell) };
         let words = (used + spare).next_multiple_of(1 << 12).min(MOST_LIST_WORDS);
         if self.lists.size() < 4 * u64::from(words) {
             self.lists = self.gpu.buffer("lists", 4 * words as usize, BufferUsages::STORAGE);
         }
         let queue = &self.gpu.queue;
         queue.write_buffer(&self.lists, 0, bytemuck::cast_slice(&contents.lists));
-        queue.write_buffer(&self.counters, 0, bytemuck::cast_slice(&[0, used, 0, 0, 0, 0, 0, 0]));
+        queue.write_buffer(&self.counters, 0, bytemuck::bytes_of(&Counters { lists: used, ..Counters::zeroed() }));
         queue.write_buffer(&self.lookup, 0, bytemuck::bytes_of(&lookup));
     }
 
@@ -182,20 +198,26 @@ impl Grid {
         self.levels[depth].group_count
     }
 
-    pub fn is_sparse(depth: usize) -> bool {
-        depth >= FULL_LEVELS as usize
+    /// Whether a level cannot be planned until the one above it has been counted.
+    pub fn is_counted_late(&self, depth: usize) -> bool {
+        depth >= FULL_LEVELS as usize || depth > 0 && self.whole_length > SHARED_ENTRIES
     }
 
-    /// Finds how many cells the level above a sparse one has left for it.
-    pub fn count_pending(&mut self, depth: usize) -> Result<(), RenderError> {
-        if self.levels[depth - 1].group_count > 0 {
-            let counters = self
-                .gpu
-                .read_buffer(32, |encoder, into| encoder.copy_buffer_to_buffer(&self.counters, 0, into, 0, 32))?;
-            let pending: [u32; 6] = bytemuck::pod_read_unaligned(&counters[8..]);
-            self.levels[depth].group_count = pending[depth - 1].min(PENDING_CELLS);
+    /// Finds what the level above has left for this one. Gives the most workgroups that the scratch memory serves at once.
+    pub fn count(&mut self, depth: usize) -> Result<u32, RenderError> {
+        if self.levels[depth - 1].group_count == 0 {
+            return Ok(u32::MAX);
         }
-        Ok(())
+        let size = size_of::<Counters>();
+        let bytes = self.gpu.read_buffer(size, |encoder, into| {
+            encoder.copy_buffer_to_buffer(&self.counters, 0, into, 0, size as u64)
+        })?;
+        let (counters, level): (Counters, _) = (bytemuck::pod_read_unaligned(&bytes), &mut self.levels[depth]);
+        if level.depth >= FULL_LEVELS {
+            level.group_count = counters.pending[depth - 1].min(PENDING_CELLS);
+        }
+        let share = SCRATCH_WORDS as f32 / (64.0 * counters.scratch_wanted[depth - 1] as f32);
+        Ok(if share >= 1.0 { u32::MAX } else { ((0.7 * share * level.group_count as f32) as u32).max(1) })
     }
 
     /// The bind groups for drawing and for pruning.

@@ -16,6 +16,7 @@ struct Progress {
     pass: Pass,
     done: u32,
     stride: u32,
+    most_at_once: u32,
 }
 
 #[derive(Default)]
@@ -58,7 +59,8 @@ impl Pace {
     }
 
     pub fn plan(&mut self, passes: impl IntoIterator<Item = Pass>) {
-        self.queue = passes.into_iter().map(|pass| Progress { pass, done: 0, stride: 1 }).collect();
+        self.queue =
+            passes.into_iter().map(|pass| Progress { pass, done: 0, stride: 1, most_at_once: MOST_GROUPS }).collect();
     }
 
     pub fn remaining(&self) -> impl Iterator<Item = Pass> {
@@ -85,11 +87,11 @@ impl Pace {
     pub fn step(&mut self, tracer: &mut Tracer, time: Duration) -> Result<(), RenderError> {
         let (mut chunks, mut expected) = (Vec::new(), 0.0);
         while let Some(progress) = self.queue.front_mut() {
-            if progress.done == 0 && Tracer::is_counted_late(progress.pass) {
+            if progress.done == 0 && tracer.is_counted_late(progress.pass) {
                 if !chunks.is_empty() {
                     break;
                 }
-                tracer.count(progress.pass)?;
+                progress.most_at_once = tracer.count(progress.pass)?.min(MOST_GROUPS);
                 if tracer.group_count(progress.pass) == 0 {
                     self.queue.pop_front();
                     continue;
@@ -101,7 +103,7 @@ impl Pace {
             if affordable < left && !chunks.is_empty() {
                 break;
             }
-            let count = affordable.clamp(least_groups(&tracer.gpu), MOST_GROUPS).min(left);
+            let count = affordable.max(least_groups(&tracer.gpu)).min(progress.most_at_once).min(left);
             if progress.done == 0 && count < left {
                 progress.stride = scattering(total);
             }

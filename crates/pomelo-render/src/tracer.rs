@@ -97,14 +97,15 @@ impl Tracer {
     }
 
     /// Whether a pass's size is unknown until those before it have run.
-    pub fn is_counted_late(pass: Pass) -> bool {
-        matches!(pass, Pass::Prune(depth) if Grid::is_sparse(depth))
+    pub fn is_counted_late(&self, pass: Pass) -> bool {
+        matches!((pass, &self.stage.grid), (Pass::Prune(depth), Some(grid)) if grid.is_counted_late(depth))
     }
 
-    pub fn count(&mut self, pass: Pass) -> Result<(), RenderError> {
+    /// Finds such a pass's size, and gives the most workgroups that can run at once.
+    pub fn count(&mut self, pass: Pass) -> Result<u32, RenderError> {
         match (pass, &mut self.stage.grid) {
-            (Pass::Prune(depth), Some(grid)) => grid.count_pending(depth),
-            _ => Ok(()),
+            (Pass::Prune(depth), Some(grid)) => grid.count(depth),
+            _ => Ok(u32::MAX),
         }
     }
 

@@ -1,4 +1,4 @@
-// The interpreter. Its host declares `lists`, and `PRUNES` with the function `choose`.
+// The interpreter. Its host declares `lists`, and `PRUNES` with the functions `choose` and `look_ahead`.
 
 // A saved shape has its distance in x and its slope in y.
 var<private> registers: array<vec4f, REGISTER_COUNT>;
@@ -57,6 +57,9 @@ fn run(list: u32, point: vec3f, with_materials: bool, radius: f32) -> Outcome {
     let end = list + lists[list];
     for (var place = list + 1u; place <= end; place++) {
         let entry = lists[place];
+        if PRUNES {
+            look_ahead(place - list, place, end);
+        }
         if entry >= COSMETIC && !with_materials {
             continue;
         }

@@ -1,16 +1,19 @@
-// A pixel is `width + spread * t` wide at a distance t along its ray.
+// A pixel is `width + spread * t` wide at a distance t along its ray, which meets nothing before `start`.
 struct Ray {
     origin: vec3f,
     direction: vec3f,
     width: f32,
     spread: f32,
+    start: f32,
 }
 
-// Where a ray meets the surface, if it does. `grazed` tells that it first passed within a pixel of it.
+// Where a ray meets the surface, if it does. `grazed` tells that it first passed within a pixel of it, and up to
+// `clear` nothing was that near.
 struct Hit {
     found: bool,
     t: f32,
     grazed: bool,
+    clear: f32,
 }
 
 // The ray through a place in the picture, in pixels from the top left.
@@ -22,9 +25,9 @@ fn camera_ray(place: vec2f) -> Ray {
     let across = offset.x * right - offset.y * cross(right, forward);
     if ORTHOGRAPHIC {
         let scale = distance(TARGET, EYE);
-        return Ray(EYE + scale * across, forward, scale * pixel, 0.0);
+        return Ray(EYE + scale * across, forward, scale * pixel, 0.0, 0.0);
     }
-    return Ray(EYE, normalize(forward + across), 0.0, pixel);
+    return Ray(EYE, normalize(forward + across), 0.0, pixel, 0.0);
 }
 
 // Where a ray enters and leaves the box around the shapes, grown by a margin. It misses if it leaves first.
@@ -52,32 +55,34 @@ fn stride(i: i32, t: f32, end: f32) -> f32 {
 // Sphere tracing. Steps are stretched as far as the last two samples predict to be safe, and taken back if they
 // were not. Once a sample lands inside, the surface is found between it and the last one outside.
 fn march(ray: Ray, far: f32) -> Hit {
-    let inside_box = box_crossing(ray.origin, ray.direction, 0.0);
+    let furthest = length(max(abs(BOX_LOW - ray.origin), abs(BOX_HIGH - ray.origin)));
+    let inside_box = box_crossing(ray.origin, ray.direction, ray.width + ray.spread * furthest);
     let end = select(inside_box.y, far, ENDLESS);
     let rounding = 4e-7 * length(ray.origin);
-    var t = select(inside_box.x, 0.0, ENDLESS);
+    var t = max(select(inside_box.x, 0.0, ENDLESS), ray.start);
     var last_t = t;
     var last_room = 0.0;
     var outside = t;
     var inside = EMPTY;
     var stretched = false;
     var grazed = false;
+    var clear = EMPTY;
     for (var i = 0; i < MAX_STEPS + STRIDES && t <= end; i++) {
         let room = safe_step(ray.origin + t * ray.direction);
         let pixel = ray.width + ray.spread * t;
-        let has_gap = t - last_t > last_room + abs(room);
-        let has_closed_in = t - last_t < 2.0 * pixel && room < 0.3 * last_room;
-        if stretched && has_gap && !has_closed_in {
+        let has_gap = t - last_t > last_room + abs(room) - 0.05 * min(abs(room), 2.0 * pixel);
+        if stretched && has_gap {
             t = last_t + last_room;
             stretched = false;
             continue;
         }
 
+        clear = min(clear, select(EMPTY, last_t, room < 2.0 * pixel));
         let falling = select(1.0, min((last_room - room) / (t - last_t), 1.0), t != last_t);
         let to_surface = room / max(falling, 1e-9);
         let tolerance = 0.03 * pixel + 4e-7 * t + rounding;
         if abs(to_surface) < tolerance {
-            return Hit(true, t + to_surface, grazed);
+            return Hit(true, t + to_surface, grazed, clear);
         }
         grazed = grazed || (falling < 0.0 && last_room > 0.0 && last_room < 0.7 * pixel);
         last_t = t;
@@ -94,8 +99,10 @@ fn march(ray: Ray, far: f32) -> Hit {
             continue;
         }
 
-        let guess = max(room * clamp(1.85 / (1.0 + falling), 1.0, 3.0), select(0.0, to_surface, to_surface < 2.0 * pixel));
-        var leap = max(stride(i, t, end), 2.0 * tolerance);
+        let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
+        // A convex surface is no nearer than the last two samples say, so a ray need not creep along it.
+        let alongside = min(to_surface, pixel * min(1.0 + f32(i) / 12.0, 4.0));
+        var leap = max(max(stride(i, t, end), alongside), 2.0 * tolerance);
         if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
             // A ray that enters a plane stays inside it, so no leap can miss one.
             let to_box = select(EMPTY, inside_box.x - t, t < inside_box.x && inside_box.x < inside_box.y);
@@ -104,7 +111,7 @@ fn march(ray: Ray, far: f32) -> Hit {
         stretched = guess > max(leap, room);
         t = min(t + max(guess, leap), end);
     }
-    return Hit(inside < EMPTY, outside, grazed);
+    return Hit(inside < EMPTY, outside, grazed, clear);
 }
 
 // The gradient of the distance, from samples at the four corners of a tetrahedron.
@@ -129,13 +136,19 @@ fn shadow(p: vec3f, to_light: vec3f, sharpness: f32, faintest: f32) -> f32 {
     }
     var lit = 1.0;
     var t = max(SHADOW_START, 1e-4 * length(p) + 1e-20);
+    var last = vec2f(0.0);
     for (var i = 0; i < MAX_STEPS + STRIDES && t < end; i++) {
-        let room = clearance(p + t * to_light);
+        let penumbra = t / sharpness;
+        let room = clearance(p + t * to_light, lit * penumbra);
         lit = min(lit, sharpness * room.x / t);
         if lit < faintest {
             return 0.0;
         }
-        t += max(room.y, stride(i, t, end));
+        // Alongside a surface the light hardly changes, so there is no need to creep.
+        let falling = (last.y - room.y) / (t - last.x);
+        let alongside = min(0.5 * penumbra, room.y / max(falling, 1e-9));
+        last = vec2f(t, room.y);
+        t += max(max(room.y, alongside), stride(i, t, end));
     }
     return lit;
 }

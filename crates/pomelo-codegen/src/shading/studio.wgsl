@@ -34,7 +34,7 @@ fn openness(p: vec3f, normal: vec3f, steepness: f32) -> f32 {
     var closed = 0.0;
     var height = 0.02 * MODEL_RADIUS;
     for (var i = 0; i < 5; i++) {
-        closed += saturate(1.0 - clearance(p + height * normal).x / (steepness * height));
+        closed += saturate(1.0 - clearance(p + height * normal, height).x / (steepness * height));
         height *= 2.1;
     }
     let open = 1.0 - 0.2 * closed;

@@ -1,5 +1,5 @@
-// The distance, and the safe step.
-fn clearance(p: vec3f) -> vec2f {
+// The distance, and the safe step. A distance above `enough` need not be exact.
+fn clearance(p: vec3f, enough: f32) -> vec2f {
     let here = scene(p);
     return vec2f(here.distance, here.step);
 }

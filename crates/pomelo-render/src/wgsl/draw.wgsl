@@ -15,6 +15,7 @@ fn show(pixel: vec2u, color: vec4f) {
 fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     var pixel = vec2u();
     var offset = vec2f(0.5);
+    var start = 0.0;
     var has_ray = false;
     if job.mode == MODE_EDGES {
         let per_group = 64u / job.rays_per_edge;
@@ -22,6 +23,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         has_ray = lane < per_group * job.rays_per_edge && edge < atomicLoad(&edges.count);
         if has_ray {
             pixel = vec2u(edges.pixels[edge] & 0xffffu, edges.pixels[edge] >> 16u);
+            start = samples[pixel.y * job.size.x + pixel.x].clear;
             offset = sample_offset(i32(lane % job.rays_per_edge));
         }
     } else {
@@ -31,12 +33,12 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 
     let top_left = vec2f(job.origin + pixel);
     var color = vec4f();
-    var grazed = false;
+    var hit = Hit();
     if has_ray {
-        let ray = camera_ray(top_left + offset);
-        let hit = trace(ray);
+        var ray = camera_ray(top_left + offset);
+        ray.start = start;
+        hit = trace(ray);
         color = shade(ray, hit);
-        grazed = hit.grazed;
     }
 
     if job.mode == MODE_EDGES {
@@ -50,7 +52,8 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         }
     } else if has_ray {
         let shown = composited(color, top_left);
-        samples[pixel.y * job.size.x + pixel.x] = (pack4x8unorm(shown) & ~GRAZED) | select(0u, GRAZED, grazed);
+        let packed = (pack4x8unorm(shown) & ~GRAZED) | select(0u, GRAZED, hit.grazed);
+        samples[pixel.y * job.size.x + pixel.x] = Seen(packed, select(0.0, hit.clear, hit.clear < EMPTY));
         if job.mode == MODE_FINE {
             show(pixel, shown);
         }

@@ -23,7 +23,13 @@ const LAYER_NORMAL = 3u;
 // Refining is dispatched in rows of this many workgroups.
 const EDGE_GROUPS_PER_ROW = 64u;
 
-// The lowest bit of a sample's alpha: its ray passed close to something that it may have missed.
+// What the ray through a pixel's middle saw, and how far its neighbours are sure to get.
+struct Seen {
+    color: u32,
+    clear: f32,
+}
+
+// The lowest bit of that colour's alpha: its ray passed close to something that it may have missed.
 const GRAZED = 0x1000000u;
 
 struct Edges {
@@ -32,7 +38,7 @@ struct Edges {
 }
 
 @group(1) @binding(0) var<uniform> job: Job;
-@group(1) @binding(1) var<storage, read_write> samples: array<u32>;
+@group(1) @binding(1) var<storage, read_write> samples: array<Seen>;
 @group(1) @binding(2) var<storage, read_write> edges: Edges;
 @group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
 

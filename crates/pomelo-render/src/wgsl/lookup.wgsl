@@ -28,6 +28,8 @@ fn choose(place: u32, at: u32, a: Outcome, b: Outcome, radius: f32) -> f32 {
     return 1.0;
 }
 
+fn look_ahead(done: u32, place: u32, end: u32) {}
+
 fn in_cells(p: vec3f) -> vec3f {
     return (p - grid.low) * (1.0 / grid.cell_size);
 }
@@ -96,8 +98,8 @@ fn looked_up(p: vec3f, near: f32) -> vec2f {
     return min(vec2f(exact, exact / slope), ceiling);
 }
 
-fn clearance(p: vec3f) -> vec2f {
-    return looked_up(p, NEAR);
+fn clearance(p: vec3f, enough: f32) -> vec2f {
+    return looked_up(p, clamp(enough / grid.cell_size + 0.5, NEAR_FOR_STEPS, NEAR));
 }
 
 fn safe_step(p: vec3f) -> f32 {

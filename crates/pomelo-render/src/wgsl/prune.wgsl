@@ -28,7 +28,9 @@ const LONG = 20u;
 struct Counters {
     scratch: atomic<u32>,
     lists: atomic<u32>,
+    // What each level leaves for the next: cells to split, and the scratch memory that their lists will need.
     pending: array<atomic<u32>, 6>,
+    scratch_wanted: array<atomic<u32>, 6>,
 }
 
 @group(1) @binding(0) var<uniform> level: Level;
@@ -48,7 +50,7 @@ const OTHER_MATTERS = 2u;
 const KEPT = 1u;
 const KEPT_ALONE = 3u;
 
-const SHARED_WORDS = 8u;
+const SHARED_WORDS = 16u;
 var<workgroup> shared_marks: array<u32, 64u * SHARED_WORDS>;
 var<workgroup> scratch_start: u32;
 var<workgroup> words_needed: atomic<u32>;
@@ -57,6 +59,8 @@ var<workgroup> words_start: u32;
 var<private> thread: u32;
 var<private> open_word: u32;
 var<private> open_marks: u32;
+// Made of what was fetched ahead, only so that the fetches are not optimised away.
+var<private> fetched: u32;
 // The widest blend that kept both its sides.
 var<private> widest_blend: f32;
 
@@ -85,6 +89,14 @@ fn close_word() {
     }
     set_marks(open_word, open_marks);
     open_marks = 0u;
+}
+
+// A long list is run by few threads, which would wait for memory at every entry. So each fetches a later one.
+fn look_ahead(done: u32, place: u32, end: u32) {
+    if done % 32u == 1u && end - place > 64u {
+        let at = entry_record(lists[place + 32u + thread % 32u]);
+        fetched ^= code[at - 3u].x ^ code[at - 2u].x ^ code[at].x;
+    }
 }
 
 // Notes which sides of an operator matter, and gives the slope of what is left.
@@ -236,6 +248,9 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
         here = run(list, level.low + (vec3f(cell) + 0.5) * level.cell_size, false, radius);
         close_word();
     }
+    if level.group_count == 0u {
+        scratch[0] = fetched;
+    }
     let step = here.distance / max(here.slope, 1.0);
     // Only cells whose lists rays will run get their own. The coarser levels' are for their children.
     let is_wanted = level.depth != FINEST_FULL || (step < (NEAR + 1.0) * level.texel && step > -2.0 * radius);
@@ -275,7 +290,12 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
         textureStore(far_field, cell, vec4f(clamp(vec2f(here.distance, step) / level.texel, vec2f(-6e4), vec2f(6e4)), 0.0, 0.0));
     }
     // Smaller cells shorten a list only while they are large beside its blends.
-    if level.depth >= FINEST_FULL && level.depth < DEEPEST && count > LONG && abs(step) < 2.0 * radius && 4.0 * radius > widest_blend {
+    let is_split = level.depth < FINEST_FULL || (count > LONG && abs(step) < 2.0 * radius && 4.0 * radius > widest_blend);
+    let kept_words = (select(length, count, word != inherited) + 15u) / 16u;
+    if is_split && kept_words > SHARED_WORDS {
+        atomicAdd(&counters.scratch_wanted[level.depth], kept_words - SHARED_WORDS);
+    }
+    if is_split && level.depth >= FINEST_FULL && level.depth < DEEPEST {
         let place = atomicAdd(&counters.pending[level.depth], 1u);
         if place < half {
             pending[level.depth % 2u * half + place] = vec4u(cell, address);
