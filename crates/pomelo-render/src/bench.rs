@@ -58,15 +58,16 @@ impl Renderer {
         }
         let full_update_ms = median_ms(|| {
             self.forget();
-            let pruning = self.tracer.start(shot, window, true)?.unwrap_or_default();
-            self.run(&pruning)
+            self.tracer.start(shot, window, true)?;
+            self.run(&self.tracer.pruning_passes().collect::<Vec<_>>())
         })?;
         let edit_ms = median_ms(|| {
             let program = Arc::new(Program::lower(&Scene::clone(&shot.program.scene))?);
             draw(self, &Shot { way: shot.way, ..Shot::new(program, shot.time, shot.size)? })
         })?;
         self.forget();
-        for pass in self.tracer.start(shot, window, true)?.unwrap_or_default() {
+        self.tracer.start(shot, window, true)?;
+        for pass in self.tracer.pruning_passes() {
             self.run(&[])?;
             let start = Instant::now();
             self.run(&[pass])?;
@@ -105,7 +106,7 @@ impl Renderer {
     }
 
     fn run(&mut self, passes: &[Pass]) -> Result<(), RenderError> {
-        self.pace.plan(passes.iter().copied());
+        self.pace.add(passes.iter().copied());
         while !self.pace.is_done() {
             self.pace.step(&mut self.tracer, SUBMISSION)?;
         }

@@ -19,6 +19,7 @@ pub struct Job {
     pub rays_per_edge: u32,
     pub bend: f32,
     pub layer: u32,
+    pub turn: u32,
 }
 
 impl Job {
@@ -36,7 +37,8 @@ pub fn tile_count(size: UVec2) -> u32 {
 pub struct Film {
     pub size: UVec2,
     pub picture: wgpu::TextureView,
-    pub edges: wgpu::Buffer,
+    /// Which of the two counts of edges was used last.
+    pub turn: u32,
     pub launch: wgpu::Buffer,
     pub group: wgpu::BindGroup,
     pub launch_group: wgpu::BindGroup,
@@ -47,8 +49,8 @@ impl Film {
         let pixels = size.element_product() as usize;
         let picture = gpu.texture("picture", size.extend(1), PICTURE_FORMAT);
         let samples = gpu.buffer("samples", 8 * pixels, BufferUsages::STORAGE);
-        let edges = gpu.buffer("edges", 4 * (pixels + 1), BufferUsages::STORAGE);
-        let launch = gpu.buffer("launch", 12, BufferUsages::STORAGE | BufferUsages::INDIRECT);
+        let edges = gpu.buffer("edges", 4 * (pixels + 2), BufferUsages::STORAGE);
+        let launch = gpu.buffer("launch", 24, BufferUsages::STORAGE | BufferUsages::INDIRECT);
         let resources = [
             jobs.binding(),
             samples.as_entire_binding(),
@@ -57,6 +59,6 @@ impl Film {
         ];
         let (group, launch_group) =
             (bind(gpu, &layouts.film, &resources), bind(gpu, &layouts.launch, &[launch.as_entire_binding()]));
-        Self { size, picture, edges, launch, group, launch_group }
+        Self { size, picture, turn: 0, launch, group, launch_group }
     }
 }

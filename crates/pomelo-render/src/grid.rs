@@ -1,7 +1,5 @@
 //! The pruned grid: its shape, its memory, and the dispatches that fill it.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec3, Vec3};
 use pomelo_nodes::Aabb;
@@ -25,7 +23,7 @@ pub const MOST_LIST_WORDS: u32 = 1 << 25;
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Counters {
-    scratch: u32,
+    scratch: [u32; 2],
     lists: u32,
     pending: [u32; LEVELS as usize],
     scratch_wanted: [u32; LEVELS as usize],
@@ -61,6 +59,8 @@ struct Level {
     whole_slope: f32,
     texel: f32,
     group_count: u32,
+    turn: u32,
+    long_list: u32,
 }
 
 /// What the grid is built from.
@@ -87,6 +87,7 @@ pub struct Grid {
     spare_words: u32,
     levels: Vec<Level>,
     whole_length: u32,
+    turn: u32,
 }
 
 /// The size of the smallest cubes of which `most` cover `size`, and how many that takes along each axis.
@@ -123,6 +124,7 @@ impl Grid {
             spare_words,
             levels: Vec::new(),
             whole_length: 0,
+            turn: 0,
         }
     }
 
@@ -155,6 +157,7 @@ impl Grid {
                     parents: self.levels.last().map_or(0, |above| above.cells),
                     whole_slope: contents.slope,
                     texel,
+                    long_list: if self.gpu.is_software() { 96 } else { 24 },
                     group_count: if depth < FULL_LEVELS { bricks } else { 0 },
                     ..Level::zeroed()
                 });
@@ -198,9 +201,14 @@ impl Grid {
         self.levels[depth].group_count
     }
 
+    /// The grid gives the right picture without its sparse levels, only more slowly.
+    pub fn is_sparse(depth: usize) -> bool {
+        depth >= FULL_LEVELS as usize
+    }
+
     /// Whether a level cannot be planned until the one above it has been counted.
     pub fn is_counted_late(&self, depth: usize) -> bool {
-        depth >= FULL_LEVELS as usize || depth > 0 && self.whole_length > SHARED_ENTRIES
+        Self::is_sparse(depth) || depth > 0 && self.whole_length > SHARED_ENTRIES
     }
 
     /// Finds what the level above has left for this one. Gives the most workgroups that the scratch memory serves at once.
@@ -213,7 +221,7 @@ impl Grid {
             encoder.copy_buffer_to_buffer(&self.counters, 0, into, 0, size as u64)
         })?;
         let (counters, level): (Counters, _) = (bytemuck::pod_read_unaligned(&bytes), &mut self.levels[depth]);
-        if level.depth >= FULL_LEVELS {
+        if Self::is_sparse(depth) {
             level.group_count = counters.pending[depth - 1].min(PENDING_CELLS);
         }
         let share = SCRATCH_WORDS as f32 / (64.0 * counters.scratch_wanted[depth - 1] as f32);
@@ -236,17 +244,9 @@ impl Grid {
         ]
     }
 
-    /// Splits some of a level's parents. `prepare` sets the pipeline and bind groups, given the job's offset.
-    pub fn split(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        jobs: &mut Jobs,
-        (depth, groups, stride): (usize, Range<u32>, u32),
-        prepare: impl Fn(&mut wgpu::ComputePass, u32),
-    ) {
-        encoder.clear_buffer(&self.counters, 0, Some(4));
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        prepare(&mut pass, jobs.push(Level { first_group: groups.start, group_stride: stride, ..self.levels[depth] }));
-        pass.dispatch_workgroups(groups.len() as u32, 1, 1);
+    /// The settings of the next dispatch.
+    pub fn job(&mut self, depth: usize, first_group: u32, group_stride: u32) -> impl Pod + use<> {
+        self.turn ^= 1;
+        Level { first_group, group_stride, turn: self.turn, ..self.levels[depth] }
     }
 }

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 
+use crate::grid::Grid;
+use crate::stage::Staging;
 use crate::tracer::{Chunk, Pass, Tracer};
 use crate::{Gpu, RenderError};
 
@@ -50,17 +52,28 @@ fn scattering(count: u32) -> u32 {
 }
 
 impl Pace {
-    /// Forgets what it has measured, if that was on a much lighter or heavier scene.
-    pub fn adapt(&mut self, tracer: &Tracer) {
+    /// Drops the last picture's passes. New shapes need their grid built, and kept ones may need it finished.
+    pub fn begin(&mut self, tracer: &Tracer, staging: Staging) {
         let weight = tracer.stage.weight();
         if weight > 2 * self.weight + 8 || self.weight > 2 * weight + 8 {
             (self.costs, self.weight) = (HashMap::new(), weight);
         }
+        self.queue.retain(|progress| staging == Staging::Kept && matches!(progress.pass, Pass::Prune(_)));
+        self.add(tracer.pruning_passes().filter(|_| staging == Staging::Loaded));
     }
 
-    pub fn plan(&mut self, passes: impl IntoIterator<Item = Pass>) {
-        self.queue =
-            passes.into_iter().map(|pass| Progress { pass, done: 0, stride: 1, most_at_once: MOST_GROUPS }).collect();
+    /// A coarse picture goes ahead of the grid's sparse levels, which it can do without.
+    pub fn add(&mut self, passes: impl IntoIterator<Item = Pass>) {
+        for pass in passes {
+            let is_needed = |earlier: &Progress| match (pass, earlier.pass) {
+                (Pass::Coarse(_), Pass::Prune(depth)) => !Grid::is_sparse(depth),
+                _ => true,
+            };
+            self.queue.insert(
+                self.queue.partition_point(is_needed),
+                Progress { pass, done: 0, stride: 1, most_at_once: MOST_GROUPS },
+            );
+        }
     }
 
     pub fn remaining(&self) -> impl Iterator<Item = Pass> {

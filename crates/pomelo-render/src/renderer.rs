@@ -8,6 +8,7 @@ use pomelo_codegen::Style;
 use pomelo_codegen::machine::Dialect;
 
 use crate::pace::Pace;
+use crate::stage::Staging;
 use crate::tracer::{Pass, Tracer, Window};
 use crate::{Gpu, RenderError, Shot, Way};
 
@@ -99,11 +100,7 @@ impl Renderer {
     }
 
     pub(crate) fn abandon_live_picture(&mut self) {
-        // A half-built grid must not be taken for a whole one.
-        if self.first_view.is_some() {
-            self.forget();
-        }
-        self.current = None;
+        (self.current, self.first_view) = (None, None);
     }
 
     pub(crate) fn forget(&mut self) {
@@ -114,13 +111,14 @@ impl Renderer {
         let fitted = shot.size.as_vec2() * (MAX_LIVE_SIDE as f32 / shot.size.max_element() as f32).min(1.0);
         let size = fitted.round().as_uvec2().max(UVec2::ONE);
         let window = Window { origin: UVec2::ZERO, size };
-        let Some(pruning) = self.tracer.start(&Shot { size, ..shot.clone() }, window, false)? else {
+        let staging = self.tracer.start(&Shot { size, ..shot.clone() }, window, false)?;
+        if staging == Staging::Compiling {
             self.current = None;
             return Ok(false);
-        };
-        self.pace.adapt(&self.tracer);
+        }
+        self.pace.begin(&self.tracer, staging);
         let coarse = self.pace.coarse_size(size, time, &self.tracer.gpu).filter(|_| shot.way != Way::Plain);
-        self.pace.plan(pruning.into_iter().chain(coarse.map(Pass::Coarse)).chain(Tracer::finishing_passes(shot)));
+        self.pace.add(coarse.map(Pass::Coarse).into_iter().chain(Tracer::finishing_passes(shot)));
         (self.current, self.first_view) = (Some(shot.clone()), Some(coarse.map_or(Pass::Fine, Pass::Coarse)));
         Ok(true)
     }

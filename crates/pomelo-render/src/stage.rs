@@ -80,6 +80,7 @@ pub struct Stage {
     pub spare_list_words: u32,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Staging {
     /// No pipeline can draw it yet.
     Compiling,

@@ -63,9 +63,9 @@ impl Renderer {
     ) -> Result<(), RenderError> {
         self.abandon_live_picture();
         let result = self.tracer.gpu.clone().checked(|| {
-            let pruning = self.tracer.start(shot, window, true)?.unwrap_or_default();
-            self.pace.adapt(&self.tracer);
-            self.pace.plan(pruning.into_iter().chain(Tracer::finishing_passes(shot)));
+            let staging = self.tracer.start(shot, window, true)?;
+            self.pace.begin(&self.tracer, staging);
+            self.pace.add(Tracer::finishing_passes(shot));
             let total = self.pace.groups_left(&self.tracer).max(1);
             while !self.pace.is_done() {
                 if report(1.0 - self.pace.groups_left(&self.tracer) as f32 / total as f32).is_break() {

@@ -7,6 +7,7 @@ use glam::UVec2;
 use crate::film::{Film, Job, tile_count};
 use crate::grid::Grid;
 use crate::layouts::{Jobs, Layouts};
+use crate::shaders::Pipelines;
 use crate::stage::{Stage, Staging};
 use crate::{Gpu, RenderError, Shot, Way, shaders};
 
@@ -69,11 +70,11 @@ impl Tracer {
         })
     }
 
-    /// Gets ready for a shot, and gives the passes that build its grid. None while it has no pipeline.
-    pub fn start(&mut self, shot: &Shot, window: Window, waits: bool) -> Result<Option<Vec<Pass>>, RenderError> {
+    /// Gets ready for a shot.
+    pub fn start(&mut self, shot: &Shot, window: Window, waits: bool) -> Result<Staging, RenderError> {
         let staging = self.stage.load(shot, waits)?;
         if let Staging::Compiling = staging {
-            return Ok(None);
+            return Ok(staging);
         }
         if self.film.size != window.size {
             self.film = Film::new(&self.gpu, &self.layouts, &self.jobs, window.size);
@@ -86,8 +87,13 @@ impl Tracer {
             scene: self.stage.bind(&self.layouts),
             grid: grid.map(|grid| grid.bind(&self.layouts, &self.jobs)),
         });
-        let levels = grid.filter(|_| matches!(staging, Staging::Loaded)).map_or(0, Grid::level_count);
-        Ok(Some((0..levels).map(Pass::Prune).collect()))
+        Ok(staging)
+    }
+
+    /// The passes that build the grid of the shot that was started, if it has one.
+    pub fn pruning_passes(&self) -> impl Iterator<Item = Pass> + use<> {
+        let grid = self.stage.grid.as_ref().filter(|_| self.bound.as_ref().is_some_and(|bound| bound.grid.is_some()));
+        (0..grid.map_or(0, Grid::level_count)).map(Pass::Prune)
     }
 
     /// The passes that draw a shot at full quality, once its grid is built.
@@ -123,59 +129,74 @@ impl Tracer {
         let coarse =
             chunks.iter().find_map(|chunk| if let Pass::Coarse(size) = chunk.pass { Some(size) } else { None });
         self.stage.aim(coarse.unwrap_or(bound.shot.size));
+        let pipelines = staged.pipelines.clone();
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let film = &self.film;
-        for Chunk { pass, groups, stride } in chunks.iter().cloned() {
-            let mode = match (pass, &self.stage.grid, &bound.grid, &staged.pipelines.prune) {
-                (Pass::Prune(depth), Some(grid), Some([_, pruning]), Some(pipeline)) => {
-                    grid.split(&mut encoder, &mut self.jobs, (depth, groups, stride), |compute, job| {
-                        compute.set_pipeline(pipeline);
-                        compute.set_bind_group(0, &bound.scene, &[]);
-                        compute.set_bind_group(1, pruning, &[job]);
-                    });
-                    continue;
-                }
-                (Pass::Prune(_), ..) => continue,
-                (Pass::Coarse(_), ..) => Job::COARSE,
-                (Pass::Fine, ..) => Job::FINE,
-                (Pass::Edges, ..) => Job::EDGES,
+        let mut compute = encoder.begin_compute_pass(&Default::default());
+        for chunk in chunks {
+            match chunk.pass {
+                Pass::Prune(depth) => self.prune(&mut compute, &pipelines, chunk, depth),
+                _ => self.draw(&mut compute, &pipelines, chunk),
             };
-            let (size, rays_per_edge) = (coarse.unwrap_or(film.size), bound.shot.setup.render.aa.pow(2));
-            let job = self.jobs.push(Job {
-                origin: bound.origin,
-                size,
-                first_tile: groups.start,
-                tile_stride: stride,
-                mode,
-                rays_per_edge,
-                bend: if bound.shot.way == Way::Unpruned { -1.0 } else { Job::BEND },
-                layer: bound.shot.layer as u32,
-            });
-            if pass == Pass::Edges {
-                encoder.clear_buffer(&film.edges, 0, Some(4));
-                encoder.clear_buffer(&film.launch, 0, None);
-            }
-            let mut compute = encoder.begin_compute_pass(&Default::default());
-            compute.set_bind_group(1, &film.group, &[job]);
-            let finish = |compute: &mut wgpu::ComputePass, which: usize, groups: UVec2| {
-                compute.set_pipeline(&self.finishing[which]);
-                compute.set_bind_group(0, &film.launch_group, &[]);
-                compute.dispatch_workgroups(groups.x, groups.y, 1);
-            };
-            if pass == Pass::Edges {
-                finish(&mut compute, 0, UVec2::new(groups.len() as u32, 1));
-            }
-            compute.set_pipeline(&staged.pipelines.draw);
-            compute.set_bind_group(0, &bound.scene, &[]);
-            compute.set_bind_group(2, bound.grid.as_ref().map(|[drawing, _]| drawing), &[]);
-            match pass {
-                Pass::Edges => compute.dispatch_workgroups_indirect(&film.launch, 0),
-                _ => compute.dispatch_workgroups(groups.len() as u32, 1, 1),
-            }
-            if mode == Job::COARSE && groups.end == tile_count(size) {
-                finish(&mut compute, 1, film.size.map(|pixels| pixels.div_ceil(8)));
-            }
         }
+        drop(compute);
         self.jobs.submit(&self.gpu, encoder);
+    }
+
+    fn prune(
+        &mut self,
+        compute: &mut wgpu::ComputePass,
+        pipelines: &Pipelines,
+        chunk: &Chunk,
+        depth: usize,
+    ) -> Option<()> {
+        let (bound, grid) = (self.bound.as_ref()?, self.stage.grid.as_mut()?);
+        let job = self.jobs.push(grid.job(depth, chunk.groups.start, chunk.stride));
+        compute.set_pipeline(pipelines.prune.as_ref()?);
+        compute.set_bind_group(0, &bound.scene, &[]);
+        compute.set_bind_group(1, &bound.grid.as_ref()?[1], &[job]);
+        compute.dispatch_workgroups(chunk.groups.len() as u32, 1, 1);
+        Some(())
+    }
+
+    fn draw(&mut self, compute: &mut wgpu::ComputePass, pipelines: &Pipelines, chunk: &Chunk) -> Option<()> {
+        let (bound, film) = (self.bound.as_ref()?, &mut self.film);
+        let (mode, size) = match chunk.pass {
+            Pass::Coarse(size) => (Job::COARSE, size),
+            Pass::Edges => (Job::EDGES, film.size),
+            _ => (Job::FINE, film.size),
+        };
+        film.turn ^= u32::from(mode == Job::EDGES);
+        let job = self.jobs.push(Job {
+            origin: bound.origin,
+            size,
+            first_tile: chunk.groups.start,
+            tile_stride: chunk.stride,
+            mode,
+            rays_per_edge: bound.shot.setup.render.aa.pow(2),
+            bend: if bound.shot.way == Way::Unpruned { -1.0 } else { Job::BEND },
+            layer: bound.shot.layer as u32,
+            turn: film.turn,
+        });
+        let ([find_edges, stretch], tiles) = (&self.finishing, UVec2::new(chunk.groups.len() as u32, 1));
+        let finish = |compute: &mut wgpu::ComputePass, pipeline, groups: UVec2| {
+            compute.set_pipeline(pipeline);
+            compute.set_bind_group(0, &film.launch_group, &[]);
+            compute.dispatch_workgroups(groups.x, groups.y, 1);
+        };
+        compute.set_bind_group(1, &film.group, &[job]);
+        if mode == Job::EDGES {
+            finish(compute, find_edges, tiles);
+        }
+        compute.set_pipeline(&pipelines.draw);
+        compute.set_bind_group(0, &bound.scene, &[]);
+        compute.set_bind_group(2, bound.grid.as_ref().map(|[drawing, _]| drawing), &[]);
+        match mode {
+            Job::EDGES => compute.dispatch_workgroups_indirect(&film.launch, 12 * u64::from(film.turn)),
+            _ => compute.dispatch_workgroups(tiles.x, 1, 1),
+        }
+        if mode == Job::COARSE && chunk.groups.end == tile_count(size) {
+            finish(compute, stretch, film.size.map(|pixels| pixels.div_ceil(8)));
+        }
+        Some(())
     }
 }

@@ -101,7 +101,7 @@ fn march(ray: Ray, far: f32) -> Hit {
 
         let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
         // A convex surface is no nearer than the last two samples say, so a ray need not creep along it.
-        let alongside = min(to_surface, pixel * min(1.0 + f32(i) / 12.0, 4.0));
+        let alongside = min(min(to_surface, 32.0 * room), pixel * min(1.0 + f32(i) / 12.0, 4.0));
         var leap = max(max(stride(i, t, end), alongside), 2.0 * tolerance);
         if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
             // A ray that enters a plane stays inside it, so no leap can miss one.

@@ -20,7 +20,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if job.mode == MODE_EDGES {
         let per_group = 64u / job.rays_per_edge;
         let edge = (group.y * EDGE_GROUPS_PER_ROW + group.x) * per_group + lane / job.rays_per_edge;
-        has_ray = lane < per_group * job.rays_per_edge && edge < atomicLoad(&edges.count);
+        has_ray = lane < per_group * job.rays_per_edge && edge < atomicLoad(&edges.counts[job.turn]);
         if has_ray {
             pixel = vec2u(edges.pixels[edge] & 0xffffu, edges.pixels[edge] >> 16u);
             start = samples[pixel.y * job.size.x + pixel.x].clear;

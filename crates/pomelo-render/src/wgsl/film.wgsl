@@ -10,6 +10,8 @@ struct Job {
     // A pixel is on an edge where the picture bends by more than this. An even gradient averages to its middle.
     bend: f32,
     layer: u32,
+    // Searches for edges take turns with two counts, and each clears the other's.
+    turn: u32,
 }
 
 const MODE_COARSE = 0u;
@@ -33,7 +35,7 @@ struct Seen {
 const GRAZED = 0x1000000u;
 
 struct Edges {
-    count: atomic<u32>,
+    counts: array<atomic<u32>, 2>,
     pixels: array<u32>,
 }
 

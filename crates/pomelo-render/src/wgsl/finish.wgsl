@@ -1,4 +1,4 @@
-@group(0) @binding(0) var<storage, read_write> launch: array<atomic<u32>, 3>;
+@group(0) @binding(0) var<storage, read_write> launch: array<array<atomic<u32>, 3>, 2>;
 
 var<workgroup> found: atomic<u32>;
 var<workgroup> first_found: u32;
@@ -19,8 +19,16 @@ fn is_on_edge(pixel: vec2i) -> bool {
 // Lists the pixels that need all their samples, a tile's together, and sizes the dispatch that will trace them.
 @compute @workgroup_size(64)
 fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    if group.x == 0u && lane == 0u {
+        atomicStore(&edges.counts[1u - job.turn], 0u);
+        atomicStore(&launch[1u - job.turn][1], 0u);
+    }
     let pixel = tile_pixel(group.x, lane);
     let is_listed = all(pixel < job.size) && is_on_edge(vec2i(pixel));
+    if lane == 0u {
+        atomicStore(&found, 0u);
+    }
+    workgroupBarrier();
     var place = 0u;
     if is_listed {
         place = atomicAdd(&found, 1u);
@@ -28,13 +36,13 @@ fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     workgroupBarrier();
     let count = atomicLoad(&found);
     if lane == 0u && count > 0u {
-        first_found = atomicAdd(&edges.count, count);
+        first_found = atomicAdd(&edges.counts[job.turn], count);
         let per_row = 64u / job.rays_per_edge * EDGE_GROUPS_PER_ROW;
         let rows = (first_found + count + per_row - 1u) / per_row;
         if (rows - 1u) * per_row >= first_found {
-            atomicStore(&launch[0], EDGE_GROUPS_PER_ROW);
-            atomicMax(&launch[1], rows);
-            atomicStore(&launch[2], 1u);
+            atomicStore(&launch[job.turn][0], EDGE_GROUPS_PER_ROW);
+            atomicMax(&launch[job.turn][1], rows);
+            atomicStore(&launch[job.turn][2], 1u);
         }
     }
     workgroupBarrier();

@@ -16,17 +16,17 @@ struct Level {
     // The size of the cells of the finest full level.
     texel: f32,
     group_count: u32,
+    // Dispatches take turns with two counts of scratch memory, and each clears the other's.
+    turn: u32,
+    // A list longer than this is worth a finer brick.
+    long_list: u32,
 }
 
 const FINEST_FULL = 2u;
 const DEEPEST = 5u;
 
-// A list this short is not worth pruning, and one this long is worth a finer brick.
-const SHORT = 1u;
-const LONG = 20u;
-
 struct Counters {
-    scratch: atomic<u32>,
+    scratch: array<atomic<u32>, 2>,
     lists: atomic<u32>,
     // What each level leaves for the next: cells to split, and the scratch memory that their lists will need.
     pending: array<atomic<u32>, 6>,
@@ -210,6 +210,9 @@ fn write_survivors(list: u32, length: u32, start: u32) {
 @compute @workgroup_size(64)
 fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     thread = lane;
+    if group.x == 0u && lane == 0u {
+        atomicStore(&counters.scratch[1u - level.turn], 0u);
+    }
     let is_sparse = level.depth > FINEST_FULL;
     let half = arrayLength(&pending) / 2u;
     let index = (level.first_group + group.x) * level.group_stride % level.group_count;
@@ -227,10 +230,13 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     let list = inherited & ADDRESS;
     let length = lists[list];
     let words = (length + 15u) / 16u;
+    if lane == 0u {
+        atomicStore(&words_needed, 0u);
+    }
     if lane == 0u && words > SHARED_WORDS {
-        scratch_start = atomicLoad(&counters.scratch);
+        scratch_start = atomicLoad(&counters.scratch[level.turn]);
         if scratch_start < arrayLength(&scratch) {
-            scratch_start = atomicAdd(&counters.scratch, 64u * (words - SHARED_WORDS));
+            scratch_start = atomicAdd(&counters.scratch[level.turn], 64u * (words - SHARED_WORDS));
         }
     }
     workgroupBarrier();
@@ -254,7 +260,7 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     let step = here.distance / max(here.slope, 1.0);
     // Only cells whose lists rays will run get their own. The coarser levels' are for their children.
     let is_wanted = level.depth != FINEST_FULL || (step < (NEAR + 1.0) * level.texel && step > -2.0 * radius);
-    if is_cell && is_wanted && has_marks && length > SHORT {
+    if is_cell && is_wanted && has_marks && length > 1u {
         count = mark_survivors(list, length);
     }
     var offset = 0u;
@@ -290,7 +296,7 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
         textureStore(far_field, cell, vec4f(clamp(vec2f(here.distance, step) / level.texel, vec2f(-6e4), vec2f(6e4)), 0.0, 0.0));
     }
     // Smaller cells shorten a list only while they are large beside its blends.
-    let is_split = level.depth < FINEST_FULL || (count > LONG && abs(step) < 2.0 * radius && 4.0 * radius > widest_blend);
+    let is_split = level.depth < FINEST_FULL || (count > level.long_list && abs(step) < 2.0 * radius && 4.0 * radius > widest_blend);
     let kept_words = (select(length, count, word != inherited) + 15u) / 16u;
     if is_split && kept_words > SHARED_WORDS {
         atomicAdd(&counters.scratch_wanted[level.depth], kept_words - SHARED_WORDS);
