@@ -38,7 +38,7 @@ fn cost_key(pass: Pass) -> Pass {
 /// Fewer workgroups than this leave the device idle, and take no less time.
 fn least_groups(gpu: &Gpu) -> u32 {
     match gpu.info.device_type {
-        wgpu::DeviceType::Cpu => 4,
+        wgpu::DeviceType::Cpu => 16,
         wgpu::DeviceType::DiscreteGpu => 1024,
         _ => 128,
     }

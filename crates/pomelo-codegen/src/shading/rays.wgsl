@@ -85,6 +85,7 @@ fn march(ray: Ray, far: f32) -> Hit {
             return Hit(true, t + to_surface, grazed, clear);
         }
         grazed = grazed || (falling < 0.0 && last_room > 0.0 && last_room < 0.7 * pixel);
+        let is_alongside = max(room, last_room) < 0.6 * pixel;
         last_t = t;
         last_room = room;
         inside = select(inside, t, room < 0.0);
@@ -100,9 +101,11 @@ fn march(ray: Ray, far: f32) -> Hit {
         }
 
         let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
-        // A convex surface is no nearer than the last two samples say, so a ray need not creep along it.
-        let alongside = min(min(to_surface, 32.0 * room), pixel * min(1.0 + f32(i) / 12.0, 4.0));
-        var leap = max(max(stride(i, t, end), alongside), 2.0 * tolerance);
+        var leap = max(stride(i, t, end), 2.0 * tolerance);
+        if is_alongside {
+            // A convex surface is no nearer than the last two samples say, so a ray need not creep along it.
+            leap = max(leap, min(to_surface, pixel * min(1.0 + f32(i) / 12.0, 4.0)));
+        }
         if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
             // A ray that enters a plane stays inside it, so no leap can miss one.
             let to_box = select(EMPTY, inside_box.x - t, t < inside_box.x && inside_box.x < inside_box.y);

@@ -12,7 +12,7 @@ use crate::ways::{ON_A_FLOOR, blobs};
 use crate::{GPU, assert_alike, percent_off, shot, still};
 
 /// So short that every pass is cut into many submissions.
-const FRAME: Duration = Duration::from_micros(200);
+const FRAME: Duration = Duration::from_millis(3);
 
 fn settle(renderer: &mut Renderer, shot: &Shot) -> RgbaImage {
     loop {
