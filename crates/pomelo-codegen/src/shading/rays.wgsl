@@ -68,8 +68,8 @@ fn march(ray: Ray, far: f32) -> Hit {
     var grazed = false;
     var clear = EMPTY;
     for (var i = 0; i < MAX_STEPS + STRIDES && t <= end; i++) {
-        let room = safe_step(ray.origin + t * ray.direction);
         let pixel = ray.width + ray.spread * t;
+        let room = safe_step(ray.origin + t * ray.direction, pixel);
         let has_gap = t - last_t > last_room + abs(room) - 0.05 * min(abs(room), 2.0 * pixel);
         if stretched && has_gap {
             t = last_t + last_room;
@@ -81,11 +81,12 @@ fn march(ray: Ray, far: f32) -> Hit {
         let falling = select(1.0, min((last_room - room) / (t - last_t), 1.0), t != last_t);
         let to_surface = room / max(falling, 1e-9);
         let tolerance = 0.03 * pixel + 4e-7 * t + rounding;
-        if abs(to_surface) < tolerance {
+        // Only two samples that are both close tell how the field falls here.
+        let is_alongside = i > 0 && max(room, abs(last_room)) < 0.6 * pixel + tolerance;
+        if is_alongside && abs(to_surface) < tolerance {
             return Hit(true, t + to_surface, grazed, clear);
         }
         grazed = grazed || (falling < 0.0 && last_room > 0.0 && last_room < 0.7 * pixel);
-        let is_alongside = max(room, last_room) < 0.6 * pixel;
         last_t = t;
         last_room = room;
         inside = select(inside, t, room < 0.0);

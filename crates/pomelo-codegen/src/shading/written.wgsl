@@ -4,7 +4,8 @@ fn clearance(p: vec3f, enough: f32) -> vec2f {
     return vec2f(here.distance, here.step);
 }
 
-fn safe_step(p: vec3f) -> f32 {
+// Likewise, a step longer than `enough` need only be safe.
+fn safe_step(p: vec3f, enough: f32) -> f32 {
     return scene(p).step;
 }
 

@@ -15,7 +15,7 @@ struct Grid {
 
 @group(2) @binding(0) var<uniform> grid: Grid;
 @group(2) @binding(1) var<storage, read> lists: array<u32>;
-// At the middle of each cell, measured in cells: the distance, and the safe step.
+// At the middle of each cell, measured in cells: the distance and the safe step. Then how steep the field is, up to 1.
 @group(2) @binding(2) var far_field: texture_3d<f32>;
 @group(2) @binding(3) var blended: sampler;
 
@@ -38,8 +38,8 @@ fn within_grid(place: vec3f) -> vec3f {
     return clamp(place, vec3f(0.5), grid.size - 0.5);
 }
 
-fn far_sample(place: vec3f) -> vec2f {
-    return textureSampleLevel(far_field, blended, place / grid.size, 0.0).xy;
+fn far_sample(place: vec3f) -> vec3f {
+    return textureSampleLevel(far_field, blended, place / grid.size, 0.0).xyz;
 }
 
 fn coarse_cell(place: vec3f) -> u32 {
@@ -66,12 +66,13 @@ fn list_at(p: vec3f) -> u32 {
 
 // The distance to what is inside the grid, from a point outside it, and the safe step. The nearest surface is taken
 // to be the one that is nearest to the grid's side, in the direction that the field falls there.
-fn from_outside(place: vec3f, side: vec3f, at_side: vec2f) -> vec2f {
+fn from_outside(place: vec3f, side: vec3f, at_side: vec3f) -> vec2f {
     let away = distance(place, side);
-    let inner = max(at_side, vec2f(0.0));
+    let inner = max(at_side.xy, vec2f(0.0));
+    let onward = away * vec2f(at_side.z, 1.0);
     let rising = saturate(at_side.x - far_sample(side + (side - place) / away).x);
-    let cells = sqrt(inner * inner + away * away + vec2f(2.0 * away * inner.x * rising, 0.0));
-    return max(cells * grid.cell_size, vec2f(away * grid.cell_size + grid.margin));
+    let cells = sqrt(inner * inner + onward * onward + vec2f(2.0 * away * inner.x * rising, 0.0));
+    return max(cells * grid.cell_size, (away * grid.cell_size + grid.margin) * vec2f(at_side.z, 1.0));
 }
 
 fn looked_up(p: vec3f, near: f32) -> vec2f {
@@ -102,8 +103,8 @@ fn clearance(p: vec3f, enough: f32) -> vec2f {
     return looked_up(p, clamp(enough / grid.cell_size + 0.5, NEAR_FOR_STEPS, NEAR));
 }
 
-fn safe_step(p: vec3f) -> f32 {
-    return looked_up(p, NEAR_FOR_STEPS).y;
+fn safe_step(p: vec3f, enough: f32) -> f32 {
+    return looked_up(p, max(0.7 * enough / grid.cell_size + 0.4, NEAR_FOR_STEPS)).y;
 }
 
 fn distance_at(p: vec3f) -> f32 {

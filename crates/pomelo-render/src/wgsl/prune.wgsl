@@ -52,6 +52,7 @@ const KEPT_ALONE = 3u;
 
 const SHARED_WORDS = 16u;
 var<workgroup> shared_marks: array<u32, 64u * SHARED_WORDS>;
+var<workgroup> distances: array<f32, 64>;
 var<workgroup> scratch_start: u32;
 var<workgroup> words_needed: atomic<u32>;
 var<workgroup> words_start: u32;
@@ -207,6 +208,19 @@ fn write_survivors(list: u32, length: u32, start: u32) {
     lists[start] = out - start;
 }
 
+// How steep the field is, from a cell's neighbours in its brick. It is well under 1 only where a shape is squashed.
+fn steepness() -> f32 {
+    var change = vec3f();
+    for (var axis = 0u; axis < 3u; axis++) {
+        let stride = 1u << (2u * axis);
+        let place = (thread / stride) % 4u;
+        let before = distances[thread - select(0u, stride, place > 0u)];
+        let after = distances[thread + select(0u, stride, place < 3u)];
+        change[axis] = max(abs(before - distances[thread]), abs(after - distances[thread]));
+    }
+    return clamp(1.2 * length(change) / level.texel, 0.01, 1.0);
+}
+
 @compute @workgroup_size(64)
 fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     thread = lane;
@@ -263,6 +277,7 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     if is_cell && is_wanted && has_marks && length > 1u {
         count = mark_survivors(list, length);
     }
+    distances[lane] = here.distance;
     var offset = 0u;
     if count < length {
         offset = atomicAdd(&words_needed, count + 1u);
@@ -293,7 +308,7 @@ fn prune(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
         lists[parent.w] = IS_BRICK | words_start;
     }
     if level.depth == FINEST_FULL {
-        textureStore(far_field, cell, vec4f(clamp(vec2f(here.distance, step) / level.texel, vec2f(-6e4), vec2f(6e4)), 0.0, 0.0));
+        textureStore(far_field, cell, vec4f(clamp(vec2f(here.distance, step) / level.texel, vec2f(-6e4), vec2f(6e4)), steepness(), 0.0));
     }
     // Smaller cells shorten a list only while they are large beside its blends.
     let is_split = level.depth < FINEST_FULL || (count > level.long_list && abs(step) < 2.0 * radius && 4.0 * radius > widest_blend);
