@@ -19,6 +19,7 @@ use crate::pacing::Pacing;
 use crate::picture_panel::PicturePanel;
 use crate::requests::Requests;
 use crate::shader_panel::ShaderPanel;
+use crate::text_panel::TextPanel;
 use crate::viewport::Viewport;
 use crate::{Session, commands, theme};
 
@@ -41,6 +42,7 @@ pub struct Editor {
     pub(crate) inspector: Inspector,
     pub(crate) outliner: Outliner,
     pub(crate) shader: ShaderPanel,
+    pub(crate) text: TextPanel,
     pub(crate) mesh: MeshPanel,
     pub(crate) pictures: PicturePanel,
     pub(crate) shader_choice: ShaderChoice,
@@ -73,6 +75,7 @@ impl Editor {
             inspector: Inspector::default(),
             outliner: Outliner::default(),
             shader: ShaderPanel::default(),
+            text: TextPanel::default(),
             mesh: MeshPanel::default(),
             pictures: PicturePanel::default(),
             shader_choice: ShaderChoice::default(),

@@ -7,6 +7,7 @@ use pomelo_field::{Program, Setup, View};
 use pomelo_scene::{Edit, Frames, History, Name, Problem, Resolved, Scene};
 
 use crate::diagram::Diagram;
+use crate::drafts::Drafts;
 use crate::preferences::Preferences;
 use crate::selection::Selection;
 
@@ -41,6 +42,7 @@ pub struct Session {
     fitted: Setup,
     /// Why `program` is older than the scene.
     pub problem: Option<Problem>,
+    pub(crate) drafts: Drafts,
     /// Not part of the history.
     pub view: View,
     pub playback: Playback,
@@ -72,6 +74,7 @@ impl Session {
             program,
             fitted,
             problem: None,
+            drafts: Drafts::default(),
             view: fitted.view,
             playback: Playback::default(),
             notice: None,
@@ -103,10 +106,10 @@ impl Session {
         &self.history
     }
 
-    /// The scene as it is saved: with the present view, unless that is the one it would get anyway.
+    /// The scene as it is saved: with its drafts, and with the present view unless it would get that one anyway.
     pub fn scene_with_view(&self) -> Scene {
         let camera = if self.view == self.fitted.view { self.scene().camera } else { self.view.into() };
-        Scene { camera, ..self.scene().clone() }
+        self.drafts.noted_in(Scene { camera, ..self.scene().clone() })
     }
 
     /// The light and settings of the scene, from the present view.
@@ -191,15 +194,15 @@ impl Session {
     pub(crate) fn try_edit(&mut self, edit: Edit) -> Result<(), Problem> {
         let (is_structural, is_move) = (edit.changes_structure(), matches!(edit, Edit::Place(_)));
         let is_visible = !matches!(edit, Edit::Place(_) | Edit::SetFrame(..) | Edit::Comment(..));
-        let renamed_group =
-            if let Edit::RenameGroup(old, new) = &edit { Some((old.clone(), new.clone())) } else { None };
+        let renaming = matches!(edit, Edit::Rename(..) | Edit::RenameGroup(..)).then(|| edit.clone());
         // Nodes must not jump when the automatic layout changes, so they are placed where they stand.
         let standing = if is_structural || is_move { self.diagram.unplaced() } else { Vec::new() };
         let made = match is_structural {
             true => self.record(Edit::All(vec![Edit::Place(standing.clone()), edit]))?,
             false => self.record(edit)?,
         };
-        if let Some((old, new)) = renamed_group {
+        renaming.iter().for_each(|edit| self.drafts.follow(self.trail.last(), edit));
+        if let Some(Edit::RenameGroup(old, new)) = renaming {
             self.trail.iter_mut().filter(|group| **group == old).for_each(|group| *group = new.clone());
         }
         if is_structural {
@@ -261,8 +264,12 @@ impl Session {
         self.structure += 1;
     }
 
-    fn lower(&mut self) {
-        self.problem = lower(self.scene()).map(|lowered| (self.program, self.fitted) = lowered).err();
+    pub(crate) fn lower(&mut self) {
+        self.drafts.forget_outdated(self.history.scene());
+        self.problem = lower(self.scene())
+            .map(|lowered| (self.program, self.fitted) = lowered)
+            .err()
+            .or_else(|| self.drafts.problem().cloned());
     }
 }
 
@@ -270,6 +277,6 @@ impl Session {
 pub(crate) fn refusal(problem: &Problem) -> String {
     match &problem.node {
         Some(node) => format!("{node}: {}", problem.message),
-        None => crate::widgets::title(&problem.to_string()),
+        None => crate::widgets::sentence(&problem.to_string()),
     }
 }

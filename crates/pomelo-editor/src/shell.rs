@@ -32,11 +32,13 @@ impl Editor {
     pub(crate) fn show_panels(&mut self, ui: &mut Ui, out: &mut Requests) {
         fit_screen(ui);
         let plain = Frame::new().fill(Palette::of(ui).panel);
+        // Panels can leave a pixel between them.
+        ui.painter().rect_filled(ui.max_rect(), 0.0, plain.fill);
         let bar = plain.inner_margin(Margin::symmetric(10, 0));
         Panel::top("menus").frame(bar).exact_size(34.0).show(ui, |ui| self.show_menu_bar(ui, out));
         Panel::bottom("status").frame(bar).exact_size(25.0).show(ui, |ui| self.show_status(ui, out));
 
-        let Self { session, canvas, viewport, inspector, outliner, shader, mesh, pictures, .. } = self;
+        let Self { session, canvas, viewport, inspector, outliner, shader, text, mesh, pictures, .. } = self;
         let (room, preferences) = (ui.available_size(), &session.preferences);
         if preferences.shows_sidebar {
             Panel::right("sidebar")
@@ -66,12 +68,16 @@ impl Editor {
             panel.size_range(100.0..=(room.y - 120.0).max(100.0)).show(ui, |ui| canvas.show(ui, session, out));
         }
         // The mesh panel needs the room, for its box in the viewport.
-        if preferences.shows_shader && !mesh.is_open {
-            let width = ui.available_width();
-            let panel = Panel::right("shader").frame(plain).default_size(width * 0.34);
-            panel.size_range(160.0..=(width - 240.0).max(160.0)).show(ui, |ui| shader.show(ui, session, out));
-        } else {
-            shader.hide();
+        let (shows_shader, subject) = (preferences.shows_shader && !mesh.is_open, text.subject(session));
+        let width = ui.available_width();
+        let beside = |id, share| {
+            Panel::right(id).frame(plain).default_size(width * share).size_range(160.0..=(width - 240.0).max(160.0))
+        };
+        shader.hide();
+        if let Some(subject) = subject {
+            beside("text", 0.5).show(ui, |ui| text.show(ui, subject, session, out));
+        } else if shows_shader {
+            beside("shader", 0.34).show(ui, |ui| shader.show(ui, session, out));
         }
         CentralPanel::no_frame().frame(plain).show(ui, |ui| match preferences.workspace {
             Workspace::Graph => canvas.show(ui, session, out),

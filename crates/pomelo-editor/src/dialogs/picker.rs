@@ -81,10 +81,12 @@ impl Picker {
         )
         .changed()
         {
-            let words = self
-                .choices
-                .iter()
-                .map(|choice| [choice.title.as_str()].into_iter().chain(choice.synonyms.iter().copied()));
+            let words = self.choices.iter().map(|choice| {
+                [choice.title.as_str()]
+                    .into_iter()
+                    .chain(choice.synonyms.iter().copied())
+                    .chain(choice.category.map(Category::label))
+            });
             (self.matches, self.current, self.must_scroll) = (widgets::rank(&self.query, words), 0, true);
         }
     }

@@ -22,8 +22,8 @@ const SCENES: (&str, &[&str]) = ("Pomelo scenes", &["ron"]);
 pub struct Files {
     recovery: Option<Recovery>,
     watch: Watch,
-    /// The scene and the revision that recovery was last told of, and whether that was unsaved.
-    protected: Option<(u64, u64, bool)>,
+    /// The scene and the revisions of it and its drafts that recovery was last told of, and whether that was unsaved.
+    protected: Option<([u64; 3], bool)>,
     may_close: bool,
 }
 
@@ -116,7 +116,12 @@ impl Editor {
         session.end_step();
         session.set_saved(true);
         session.preferences.remember(&path);
-        session.say(format!("Saved {}", path.display()));
+        match session.drafts.problem() {
+            Some(_) => {
+                session.warn("Saved with the last code that worked. The code with the error is in its node's note")
+            }
+            None => session.say(format!("Saved {}", path.display())),
+        }
         (session.title, session.path) = (name_of(&path), Some(path));
         then(self);
     }
@@ -140,7 +145,10 @@ impl Editor {
         if let Some(path) =
             self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
         {
-            self.open_path(path);
+            match path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")) {
+                true => self.add_drawing(&path),
+                false => self.open_path(path),
+            }
             self.context.request_repaint();
         }
         if !self.dialogs.is_open() && self.files.watch.take_change() {

@@ -132,7 +132,7 @@ impl Editor {
     pub(super) fn protect_work(&mut self) {
         let (session, Some(recovery)) = (&mut self.session, &self.files.recovery) else { return };
         let is_at_risk = session.is_unsaved() && !self.files.may_close;
-        let state = Some((session.opened, session.history().revision(), is_at_risk));
+        let state = Some(([session.opened, session.history().revision(), session.drafts.revision], is_at_risk));
         if std::mem::replace(&mut self.files.protected, state) != state {
             let work = || Box::new(Work { scene: session.scene_with_view(), origin: session.path.clone() });
             recovery.send(Order::Keep(is_at_risk.then(work)));

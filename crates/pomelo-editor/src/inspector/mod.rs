@@ -1,6 +1,5 @@
 //! The sidebar's tabs: the selected node, and all of the scene that is not a node.
 
-mod code;
 mod groups;
 mod lists;
 mod materials;
@@ -41,7 +40,6 @@ pub struct Inspector {
     tab: Tab,
     /// Selecting another node than this brings up its tab.
     selected: Option<Name>,
-    code: code::CodeEditor,
 }
 
 impl Inspector {
@@ -65,9 +63,7 @@ impl Inspector {
         ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(12, 6)).show(ui, |ui| {
                 match (self.tab, session.active(), session.group()) {
-                    (Tab::Node, Some(node), _) => {
-                        _ = ui.push_id(&node.name, |ui| node::show(ui, node, &mut self.code, session, out))
-                    }
+                    (Tab::Node, Some(node), _) => _ = ui.push_id(&node.name, |ui| node::show(ui, node, session, out)),
                     (Tab::Node, None, Some(group)) => groups::show_interface(ui, group, session, out),
                     (Tab::Node, None, None) => show_overview(ui, session, out),
                     (Tab::Materials, ..) => materials::show(ui, session, out),

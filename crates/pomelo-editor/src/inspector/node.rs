@@ -6,14 +6,13 @@ use glam::Vec3;
 use pomelo_nodes::{Input, InputType, Role, Source, Value, catalogue};
 use pomelo_scene::{Edit, Name, Pin, Resolved};
 
-use super::code::CodeEditor;
 use super::lists;
 use crate::requests::Requests;
 use crate::theme::{self, LINE, Palette};
 use crate::widgets::{self, Field};
 use crate::{Session, commands};
 
-pub fn show(ui: &mut Ui, node: &Resolved, code: &mut CodeEditor, session: &Session, out: &mut Requests) {
+pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests) {
     let (name, palette) = (&node.name, Palette::of(ui));
     let mut field = Field::line(ui, "Name");
     field
@@ -39,7 +38,7 @@ pub fn show(ui: &mut Ui, node: &Resolved, code: &mut CodeEditor, session: &Sessi
             _ if input.many => lists::show_operands(ui, node, input, out),
             _ if matches!(node.kind.role, Role::Source(_)) => show_source(ui, node, pin, session, out),
             Some(Value::Rows(rows)) => lists::show_rows(ui, pin, input, rows, session, out),
-            Some(Value::Text(text)) if widgets::is_long(text) => code.show(ui, pin, text, session, out),
+
             _ => show_input(ui, node, input, session, out),
         });
     }

@@ -28,6 +28,11 @@ impl Field<'_> {
         if input.ty == InputType::Material {
             let id = value.and_then(Value::components).map_or(0, |id| id.x as u16);
             self.material(id, &pin, session, out);
+        } else if let Some(text) = long_text(node, input) {
+            let label = format!("{}  {}", icon::PENCIL_SIMPLE, super::count(text.lines().count(), "line"));
+            if self.button(None, &label, Palette::of(self.ui).text).clicked() {
+                out.run(|editor| editor.edit_text(pin.node));
+            }
         } else if let Some(new) = self.value(input, value, session, out) {
             out.edit(Edit::SetValue(pin, new));
         }
@@ -42,10 +47,6 @@ impl Field<'_> {
         out: &mut Requests,
     ) -> Option<Option<Value>> {
         let scrub = Scrub::of(input, session);
-        let summary = |field: &mut Self, text: String| {
-            field.label(&text, Palette::of(field.ui).weak);
-            None
-        };
         let new = match (input.ty, value) {
             (InputType::Color, _) => {
                 let unset = input.default.is_none().then_some("Use the material's colour");
@@ -56,9 +57,12 @@ impl Field<'_> {
             }
             (_, Some(Value::Number(number))) => self.number(*number, scrub, out).map(Value::Number),
             (_, Some(Value::Flag(is_on))) => self.flag(*is_on).map(Value::Flag),
-            (_, Some(Value::Text(text))) if is_long(text) => summary(self, super::count(text.lines().count(), "line")),
+
             (_, Some(Value::Text(text))) => self.text(text).map(|text| Value::Text(text.into())),
-            (_, Some(Value::Rows(rows))) => summary(self, super::count(rows.len(), "point")),
+            (_, Some(Value::Rows(rows))) => {
+                self.label(&rows.len().to_string(), Palette::of(self.ui).weak);
+                None
+            }
             (_, None) => None,
         };
         new.map(Some)
@@ -98,7 +102,12 @@ impl Field<'_> {
     }
 }
 
-/// Whether text needs more than a line to be edited in.
-pub fn is_long(text: &str) -> bool {
-    text.contains('\n') || text.len() > 200
+/// The text of an input that needs more than a line to be edited in.
+pub fn long_text<'a>(node: &'a Resolved, input: &'a Input) -> Option<&'a Name> {
+    let is_long =
+        |value: &Value| matches!(value, Value::Text(text) if text.contains('\n') || text.chars().nth(60).is_some());
+    match node.node.value(input)? {
+        value @ Value::Text(text) if is_long(value) || input.default.as_ref().is_some_and(is_long) => Some(text),
+        _ => None,
+    }
 }

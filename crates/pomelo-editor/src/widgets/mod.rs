@@ -16,7 +16,7 @@ use crate::theme::{self, LINE, Palette, RADIUS};
 pub use arithmetic::evaluate;
 pub use field::{Field, draft};
 pub use highlight::highlight;
-pub use input::is_long;
+pub use input::long_text;
 pub use number::Scrub;
 pub use rank::rank;
 pub use scroll::Scroll;
@@ -24,10 +24,15 @@ pub use scroll::Scroll;
 /// The height of the strip at the top of a panel.
 pub const STRIP: f32 = 32.0;
 
+/// With a capital letter.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// "major_radius" as "Major radius".
 pub fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    sentence(&name.replace('_', " "))
 }
 
 pub fn count(count: usize, noun: &str) -> String {

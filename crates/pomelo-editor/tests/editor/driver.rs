@@ -213,6 +213,7 @@ impl Driver {
     pub fn frames(&mut self, count: usize) {
         for _ in 0..count {
             self.harness.step();
+            self.harness.input_mut().time = None;
             let output = self.harness.output();
             for command in &output.platform_output.commands {
                 match command {

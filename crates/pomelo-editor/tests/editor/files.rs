@@ -75,7 +75,7 @@ fn a_refused_file_and_a_failed_save_keep_the_scene() {
 }
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+pub struct Dropped(pub PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &Path {

@@ -5,4 +5,5 @@ mod graph;
 mod meshes;
 mod monkey;
 mod panels;
+mod text;
 mod whole_job;
