@@ -11,10 +11,11 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: cargo xtask COMMAND [ARGUMENTS]
 
-  run    Install what the editor needs, then open it
-  test   Install what the tests need, then run them
-  lint   Check formatting, and run clippy with warnings denied
-  bench  Time the suite of scenes, and any others that are named, and print the table of docs/performance.md";
+  run       Install what the editor needs, then open it
+  test      Install what the tests need, then run them
+  pictures  Draw the pictures of the editor in the README and docs/
+  lint      Check formatting, and run clippy with warnings denied
+  bench     Time the suite of scenes, and any others that are named, and print the table of docs/performance.md";
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask lies two folders down")
@@ -39,6 +40,7 @@ fn task(name: &str, arguments: &[String]) -> Option<Outcome> {
         "test" => packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())
             .and_then(|()| packages::install_from_npm())
             .and_then(|()| run(cargo("test --workspace --locked").args(arguments))),
+        "pictures" => run(&mut cargo("test --workspace --locked --test editor -- --ignored pictures::")),
         "lint" => run(&mut cargo("fmt --all --check"))
             .and_then(|()| run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))),
         "bench" => bench::suite(arguments),

@@ -5,5 +5,6 @@ mod graph;
 mod meshes;
 mod monkey;
 mod panels;
+mod pictures;
 mod text;
 mod whole_job;
