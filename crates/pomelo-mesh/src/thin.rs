@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::field::{Field, LANES, Points, Solid};
 use crate::grid::Grid;
 use crate::progress::Meter;
-use crate::signs::{BLOCK, Block, Signs};
+use crate::signs::{BLOCK, Bits, Block, Signs};
 use crate::{MeshError, Watch};
 
 /// The cosine of the widest angle between two faces that still make a wall. Any wedge is thin near its edge.
@@ -61,12 +61,12 @@ pub(crate) fn behind(field: &mut Field, sites: &[(Vec3A, Vec3A)]) -> Option<Thin
 /// The points of a block that are near some surface, though no point around them is inside.
 fn suspects(signs: &Signs, block: &Block) -> Vec<Vec3A> {
     let mut suspects = Vec::new();
-    if block.near == block.inside {
+    if block.likely_near == Bits::default() {
         return suspects;
     }
     let inside = signs.window::<10>(block.base - 1);
     for (y, z) in (0..8).flat_map(|z| (0..8).map(move |y| (y, z))) {
-        let near = block.near[z][y] & !block.inside[z][y];
+        let near = block.likely_near[z][y] & !block.inside[z][y];
         if near != 0 {
             let around = inside[z..z + 3].iter().fold(0, |any, rows| any | rows[y] | rows[y + 1] | rows[y + 2]);
             let lonely = u16::from(near) & !(around | around >> 1 | around >> 2);

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use crate::grid::Grid;
 use crate::mesh::Sides;
 use crate::progress::Meter;
-use crate::{Mesh, MeshError, Watch};
+use crate::{Mesh, MeshError, Vertex, Watch};
 use quadric::Quadric;
 use tolerance::Tolerance;
 
@@ -151,13 +151,12 @@ impl<'a> Simplifier<'a> {
                 .map(|it| Sides::new(self.mesh.corners(it), self.grid.cell));
             let least_height = (old.height_squared().sqrt() / 2.0).min(0.05).max(self.grid.clearance());
             let facing = new.normal().normalize();
-            let faces_out = |vertex: &u32| {
-                let vertex = &self.mesh.vertices[*vertex as usize];
-                vertex.is_sharp || facing.dot(vertex.normal.into()) > 0.0
-            };
+            let corners = triangle.map(|vertex| &self.mesh.vertices[vertex as usize]);
+            let agrees = |vertex: &&Vertex| facing.dot(vertex.normal.into()) > 0.0;
             new.height_squared() >= least_height * least_height
                 && facing.dot(old.normal().normalize()) > LEAST_ALIGNMENT
-                && triangle.iter().all(faces_out)
+                && corners.iter().any(agrees)
+                && corners.iter().all(|vertex| vertex.is_sharp || agrees(vertex))
         })
     }
 

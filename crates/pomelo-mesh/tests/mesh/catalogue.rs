@@ -52,11 +52,11 @@ fn check(name: &str, program: &Program, options: Options) -> bool {
         built => built.unwrap_or_else(|error| panic!("{name}: {error}")),
     };
     let off = off_surface(program, options.time, &mesh, &summary, 0.1 * summary.cell);
-    // A fractal's distance is an estimate, which says little about points between samples.
+    // A fractal has specks that are too small for the check to find.
     let frame = program.at(options.time).unwrap();
     let is_estimated =
         program.shapes().any(|(id, shape)| shape.operands().is_empty() && frame.facts(id).slope == UNPROVEN_SLOPE);
-    let strays = if is_estimated { mesh.vertices.len() / 100 } else { 0 };
+    let strays = if is_estimated { mesh.vertices.len().div_ceil(1000) } else { 0 };
     assert!(off.len() <= strays, "{name}: {} vertices are off the surface, the first at {}", off.len(), off[0]);
     assert!(summary.volume > 0.0, "{name}");
 
@@ -81,12 +81,8 @@ fn check(name: &str, program: &Program, options: Options) -> bool {
     let is_turned = |triangle: [u32; 3]| {
         triangle.iter().all(|&it| normal(mesh.corners(triangle)).dot(mesh.vertices[it as usize].normal.into()) < 0.0)
     };
-    // Too few triangles for a lattice are wider than its walls are thick.
-    let surface = area(&|_| true) / 2.0;
-    let is_starved = matches!(options.simplify, Some(Simplify::Triangles(count))
-        if 2.0 * summary.volume / surface < 0.5 * (surface / count as f64).sqrt());
     assert!(
-        summary.thin_wall.is_some() || is_starved || area(&is_turned) < 0.05 * area(&|_| true),
+        summary.thin_wall.is_some() || area(&is_turned) < 0.05 * area(&|_| true),
         "{name}: much of it faces inward"
     );
     true
@@ -107,4 +103,31 @@ fn every_example_gives_a_closed_manifold_on_the_surface() {
     for (name, program) in examples() {
         assert!(check(&name, &program, at(48)), "{name}");
     }
+}
+
+/// People type round numbers, so their shapes touch, share faces and have their axes in common.
+#[test]
+fn shapes_that_line_up_exactly_give_closed_manifolds_on_the_surface() {
+    let meshed = (0..120).filter(|&seed| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut nodes = r#""all 0": (kind: "box"),"#.to_owned();
+        for step in 1..6 {
+            let mut three = |values: [f32; 3]| [(); 3].map(|()| values[rng.usize(..3)].to_string()).join(", ");
+            let (center, rotation, size) = (three([-0.5, 0.0, 0.25]), three([0.0, 0.0, 45.0]), three([0.5, 1.0, 1.5]));
+            let (kind, values) = match rng.u8(..4) {
+                0 => ("sphere", String::new()),
+                1 => ("cylinder", format!(r#""rotation": ({}, 0, 0)"#, 90 * rng.u8(..2))),
+                2 => ("box", format!(r#""rotation": ({rotation})"#)),
+                _ => ("box", format!(r#""size": ({size})"#)),
+            };
+            let (operator, before) = (["union", "union", "subtract"][rng.usize(..3)], step - 1);
+            let name = if step == 5 { "out".into() } else { format!("all {step}") };
+            nodes += &format!(
+                r#""{step}": (kind: "{kind}", values: {{"center": ({center}), {values}}}),
+                   "{name}": (kind: "{operator}", wires: {{"shapes": ["all {before}", "{step}"]}}),"#
+            );
+        }
+        check(&format!("seed {seed}"), &crate::program(&nodes), at(8 << (seed % 3)))
+    });
+    assert!(meshed.count() > 110);
 }

@@ -190,3 +190,18 @@ fn thin_walls_and_wires_are_reported_wherever_they_fall() {
         assert_eq!(build(&beside_ball(wall(0.07)), at(48)).unwrap().1.thin_wall, None, "step {step}");
     }
 }
+
+#[test]
+fn a_field_that_breaks_its_promises_is_still_meshed() {
+    for distance in [
+        "return 3.5 * (length(p) - 0.5);",
+        "return 12.0 * (length(p) - 0.5);",
+        "return 0.01 * (length(p) - 0.5);",
+        "return select(0.01, -0.01, length(p) < 0.5);",
+    ] {
+        let code = format!("// bounds = 0.7\n// slope = 1\nfn shape(p: vec3f) -> f32 {{ {distance} }}");
+        let ball = program(&format!(r#""out": (kind: "code", values: {{"code": {code:?}}})"#));
+        let summary = with_volume(&ball, at(64), PI / 6.0, 5e-3);
+        assert_eq!((summary.parts, summary.cavities), (1, 0), "{distance}");
+    }
+}
