@@ -55,6 +55,8 @@ pub fn settings(setup: &Setup, extent: &Extent) -> Vec<(&'static str, &'static s
         ("EYE", "The camera.", Vector(view.eye)),
         ("TARGET", "", Vector(if view.target == view.eye { view.eye + view.axes().z_axis } else { view.target })),
         ("UP", "", Vector(view.axes().y_axis)),
+        ("RIGHT", "", Vector(view.axes().x_axis)),
+        ("FORWARD", "", Vector(view.axes().z_axis)),
         ("LENS", "The tangent of half the vertical field of view.", Number(view.half_height())),
         ("ORTHOGRAPHIC", "", Flag(view.orthographic)),
         ("LIGHT", "The light, and its shadows.", Vector(light.position)),

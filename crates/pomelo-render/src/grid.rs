@@ -157,7 +157,7 @@ impl Grid {
                     parents: self.levels.last().map_or(0, |above| above.cells),
                     whole_slope: contents.slope,
                     texel,
-                    long_list: if self.gpu.is_software() { 96 } else { 24 },
+                    long_list: if self.gpu.is_software() { 96 } else { 48 },
                     group_count: if depth < FULL_LEVELS { bricks } else { 0 },
                     ..Level::zeroed()
                 });

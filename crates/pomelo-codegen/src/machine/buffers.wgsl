@@ -36,3 +36,7 @@ fn material_at(p: vec3f) -> Material {
     }
     return find_material(p);
 }
+
+fn camera_axes() -> mat3x3f {
+    return mat3x3f(RIGHT, UP, FORWARD);
+}

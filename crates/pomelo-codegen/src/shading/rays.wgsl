@@ -16,18 +16,24 @@ struct Hit {
     clear: f32,
 }
 
-// The ray through a place in the picture, in pixels from the top left.
-fn camera_ray(place: vec2f) -> Ray {
+// Right, up and forward.
+fn camera_axes() -> mat3x3f {
     let forward = normalize(TARGET - EYE);
     let right = normalize(cross(forward, UP));
+    return mat3x3f(right, cross(right, forward), forward);
+}
+
+// The ray through a place in the picture, in pixels from the top left.
+fn camera_ray(place: vec2f) -> Ray {
+    let axes = camera_axes();
     let pixel = 2.0 * LENS / frame.resolution.y;
     let offset = (place - 0.5 * frame.resolution) * pixel;
-    let across = offset.x * right - offset.y * cross(right, forward);
+    let across = offset.x * axes[0] - offset.y * axes[1];
     if ORTHOGRAPHIC {
         let scale = distance(TARGET, EYE);
-        return Ray(EYE + scale * across, forward, scale * pixel, 0.0, 0.0);
+        return Ray(EYE + scale * across, axes[2], scale * pixel, 0.0, 0.0);
     }
-    return Ray(EYE, normalize(forward + across), 0.0, pixel, 0.0);
+    return Ray(EYE, normalize(axes[2] + across), 0.0, pixel, 0.0);
 }
 
 // Where a ray enters and leaves the box around the shapes, grown by a margin. It misses if it leaves first.

@@ -25,13 +25,7 @@ const LAYER_NORMAL = 3u;
 // Refining is dispatched in rows of this many workgroups.
 const EDGE_GROUPS_PER_ROW = 64u;
 
-// What the ray through a pixel's middle saw, and how far its neighbours are sure to get.
-struct Seen {
-    color: u32,
-    clear: f32,
-}
-
-// The lowest bit of that colour's alpha: its ray passed close to something that it may have missed.
+// The lowest bit of a sample's alpha: its ray passed close to something that it may have missed.
 const GRAZED = 0x1000000u;
 
 struct Edges {
@@ -40,12 +34,22 @@ struct Edges {
 }
 
 @group(1) @binding(0) var<uniform> job: Job;
-@group(1) @binding(1) var<storage, read_write> samples: array<Seen>;
+// The colour that the ray through each pixel's middle saw. Then for each, how far the pixel's other rays are sure to get.
+@group(1) @binding(1) var<storage, read_write> samples: array<u32>;
 @group(1) @binding(2) var<storage, read_write> edges: Edges;
 @group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;
 
 fn tile_pixel(group: u32, lane: u32) -> vec2u {
     let tiles = (job.size + 7u) / 8u;
-    let tile = (job.first_tile + group) * job.tile_stride % (tiles.x * tiles.y);
-    return 8u * vec2u(tile % tiles.x, tile / tiles.x) + vec2u(lane % 8u, lane / 8u);
+    var tile = job.first_tile + group;
+    if job.tile_stride > 1u {
+        tile = tile * job.tile_stride % (tiles.x * tiles.y);
+    }
+    // GPUs have no integer division.
+    let tile_row = u32((f32(tile) + 0.5) / f32(tiles.x));
+    return 8u * vec2u(tile - tile_row * tiles.x, tile_row) + vec2u(lane % 8u, lane / 8u);
+}
+
+fn sample_index(pixel: vec2u) -> u32 {
+    return pixel.y * job.size.x + pixel.x;
 }

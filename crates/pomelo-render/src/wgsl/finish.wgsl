@@ -5,14 +5,14 @@ var<workgroup> first_found: u32;
 
 fn sample_at(pixel: vec2i) -> vec4f {
     let held = vec2u(clamp(pixel, vec2i(), vec2i(job.size) - 1));
-    return unpack4x8unorm(samples[held.y * job.size.x + held.x].color | GRAZED);
+    return unpack4x8unorm(samples[sample_index(held)] | GRAZED);
 }
 
 fn is_on_edge(pixel: vec2i) -> bool {
     let twice = 2.0 * sample_at(pixel);
     let across = abs(sample_at(pixel + vec2i(1, 0)) + sample_at(pixel - vec2i(1, 0)) - twice);
     let down = abs(sample_at(pixel + vec2i(0, 1)) + sample_at(pixel - vec2i(0, 1)) - twice);
-    let is_grazed = (samples[u32(pixel.y) * job.size.x + u32(pixel.x)].color & GRAZED) != 0u;
+    let is_grazed = (samples[sample_index(vec2u(pixel))] & GRAZED) != 0u;
     return is_grazed || any(max(across, down) > vec4f(job.bend));
 }
 
