@@ -1,6 +1,6 @@
 //! Shortening a list, once it is known which side of each operator wins throughout a cell.
 
-use crate::{Frame, Program, Step, Tape};
+use crate::{Frame, Id, Program, Step, Tape};
 
 /// One instruction of a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,8 +126,13 @@ impl Tape {
 
     /// The list that gives the surface outside the frame's detail.
     pub fn outside(&self, program: &Program, frame: &Frame) -> Vec<Entry> {
+        self.chosen(program, |operator| frame.facts(operator).outside)
+    }
+
+    /// The list that is left by one choice for each operator.
+    pub(crate) fn chosen(&self, program: &Program, choice: impl Fn(Id) -> Choice) -> Vec<Entry> {
         let needs = self.instructions.iter().map(|instruction| {
-            [Choice::Second, Choice::First].map(|without| u64::from(frame.facts(instruction.op).outside != without))
+            [Choice::Second, Choice::First].map(|without| u64::from(choice(instruction.op) != without))
         });
         self.shorten(program, &self.whole, &needs.collect::<Vec<_>>(), 1).remove(0)
     }

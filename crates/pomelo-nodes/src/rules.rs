@@ -126,6 +126,8 @@ pub struct ShapeRules {
     pub copies: fn(&Known) -> f32,
     /// The range of `copy_index` in the operand.
     pub indices: ValueRule,
+    /// The step along each axis after which endless copies recur, or 0.
+    pub period: fn(&Known) -> Vec3,
     /// An input's sensitivity, where that depends on the others.
     pub sensitivity: fn(&Known, &Input) -> f32,
     /// For a primitive: whether it is a half-space. For a modifier: whether a half-space stays one.
@@ -145,6 +147,7 @@ impl ShapeRules {
             growth: |_| 0.0,
             copies: |_| 1.0,
             indices: |_| Span::within(Aabb::ENDLESS),
+            period: |_| Vec3::ZERO,
             sensitivity: |_, input| input.sensitivity,
             planar: false,
         }

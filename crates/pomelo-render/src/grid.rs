@@ -39,9 +39,10 @@ struct Lookup {
     cells: u32,
     size: Vec3,
     outside: u32,
+    period: Vec3,
     outside_slope: f32,
+    corner: Vec3,
     margin: f32,
-    padding: [u32; 2],
 }
 
 /// `Level` in prune.wgsl.
@@ -71,6 +72,8 @@ pub struct Contents {
     pub outside_slope: f32,
     /// None to run the whole list everywhere.
     pub detail: Option<Aabb>,
+    /// Along each axis where this is not 0, the scene is the detail over and over.
+    pub period: Vec3,
 }
 
 pub struct Grid {
@@ -173,7 +176,8 @@ impl Grid {
                 outside: self.whole_length + 1,
                 outside_slope: contents.outside_slope,
                 margin: (margin - texel / 2.0).max(margin / 4.0),
-                ..lookup
+                period: contents.period,
+                corner: detail.low,
             };
             let texture = self.far_field.texture();
             if UVec3::new(texture.width(), texture.height(), texture.depth_or_array_layers()) != size {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 use pomelo_codegen::Style;
 use pomelo_codegen::live::{self, Written};
 use pomelo_codegen::machine::{Code, Dialect, Palette};
-use pomelo_field::{Beyond, Form, Frame, Program, Tape};
+use pomelo_field::{Beyond, Form, Frame, Lattice, Program, Tape};
 use wgpu::BufferUsages;
 
 use crate::grid::{Contents, Grid, MOST_LIST_WORDS};
@@ -37,6 +37,13 @@ impl Structure {
             palette,
             tape,
         }
+    }
+
+    /// Whether most of the work lies in endless shapes that no grid covers.
+    fn escapes_the_grid(&self, frame: &Frame) -> bool {
+        frame.extent.beyond == Beyond::Anything
+            && self.program.lattice(frame, &self.tape).is_none()
+            && 6 * self.tape.outside(&self.program, frame).len() > self.tape.whole.len()
     }
 
     fn written(&self) -> Option<&Written> {
@@ -142,7 +149,7 @@ impl Stage {
         let frame = shot.program.at(shot.time)?;
         let structure = self.structure.take().filter(|structure| Arc::ptr_eq(&structure.program, &shot.program));
         let structure = structure.unwrap_or_else(|| Structure::of(&shot.program));
-        let chosen = self.choose(shot, style, &structure, waits);
+        let chosen = self.choose(shot, style, &structure, &frame, waits);
         let structure = self.structure.insert(structure);
         let Some((method, pipelines, awaited)) = chosen? else { return Ok(Staging::Compiling) };
 
@@ -177,10 +184,11 @@ impl Stage {
         shot: &Shot,
         style: Style,
         structure: &Structure,
+        frame: &Frame,
         waits: bool,
     ) -> Result<Option<(Method, Pipelines, Option<Compiling>)>, RenderError> {
-        let is_small =
-            structure.primitives <= self.written_limit(&shot.program) && structure.tape.instructions.len() < 600;
+        let limit = if structure.escapes_the_grid(frame) { usize::MAX } else { self.written_limit(&shot.program) };
+        let is_small = structure.primitives <= limit && structure.tape.instructions.len() < 600;
         let wants_written = shot.way == Way::Written || shot.way == Way::Automatic && is_small;
         let may_prune = style != Style::Contours && shot.way != Way::Unpruned;
         let is_pruned = may_prune && !wants_written;
@@ -220,12 +228,13 @@ impl Stage {
 
 fn contents(structure: &Structure, frame: &Frame, code: &Code, is_pruned: bool) -> Contents {
     let Structure { program, tape, .. } = structure;
-    let outside = if frame.extent.beyond == Beyond::Nothing { Vec::new() } else { tape.outside(program, frame) };
     let slope = program.root.map_or(1.0, |root| frame.facts(root).slope.max(1.0));
-    Contents {
-        lists: code.list(&tape.whole).chain(code.list(&outside)).collect(),
-        slope,
-        outside_slope: if frame.extent.beyond == Beyond::Planes { 1.0 } else { slope },
-        detail: is_pruned.then_some(frame.extent.detail),
-    }
+    let (detail, period, outside, outside_slope) = match (program.lattice(frame, tape), frame.extent.beyond) {
+        (Some(Lattice { period, cell, outside }), _) => (cell, period, outside, 1.0),
+        (None, Beyond::Nothing) => (frame.extent.detail, Vec3::ZERO, Vec::new(), 1.0),
+        (None, Beyond::Planes) => (frame.extent.detail, Vec3::ZERO, tape.outside(program, frame), 1.0),
+        (None, Beyond::Anything) => (frame.extent.detail, Vec3::ZERO, tape.outside(program, frame), slope),
+    };
+    let lists = code.list(&tape.whole).chain(code.list(&outside)).collect();
+    Contents { lists, slope, outside_slope, detail: is_pruned.then_some(detail), period }
 }

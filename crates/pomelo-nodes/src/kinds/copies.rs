@@ -46,6 +46,10 @@ fn repeat() -> Kind {
             (0..3).map(|axis| visited(size[axis], known.span("spacing").component(axis), most[axis])).product()
         })
         .indices(|known| numbered(most_copies(known).element_product()))
+        .rule(|rules| {
+            rules.period =
+                |known| Vec3::select(most_copies(known).is_finite_mask(), Vec3::ZERO, known.span("spacing").high.abs())
+        })
         .formula(
             "
             // The cell of the original, which may lie between two copies.

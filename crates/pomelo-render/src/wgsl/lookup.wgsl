@@ -8,7 +8,10 @@ struct Grid {
     size: vec3f,
     // The list for points outside the grid.
     outside: u32,
+    // Along each axis where this is not 0, the scene recurs, and the grid holds the period that starts at `corner`.
+    period: vec3f,
     outside_slope: f32,
+    corner: vec3f,
     // No bounded shape is nearer than this to the grid's sides. Negative if there is no grid.
     margin: f32,
 }
@@ -31,7 +34,11 @@ fn choose(place: u32, at: u32, a: Outcome, b: Outcome, radius: f32) -> f32 {
 fn look_ahead(done: u32, place: u32, end: u32) {}
 
 fn in_cells(p: vec3f) -> vec3f {
-    return (p - grid.low) * (1.0 / grid.cell_size);
+    var within = p;
+    if HAS_LOOPS {
+        within -= grid.period * floor((p - grid.corner) / max(grid.period, vec3f(1e-20)));
+    }
+    return (within - grid.low) * (1.0 / grid.cell_size);
 }
 
 fn within_grid(place: vec3f) -> vec3f {

@@ -65,6 +65,22 @@ fn with_little_memory_the_picture_is_the_same() {
 }
 
 #[test]
+fn an_endless_repeat_is_pruned_in_every_cell() {
+    let field = r#""rows": (kind: "repeat", values: {"spacing": (2.1, 1, -2.6), "count": (0, 1, 0)}, wires: {"shape": "blobs"}),
+        "floor": (kind: "plane", values: {"offset": 1}), "out": (kind: "smooth_union", wires: {"shapes": ["floor", "rows"]})"#;
+    let mut scene = blobs(8, field);
+    (scene.camera.eye, scene.camera.target) = (Some(Vec3::new(-40.0, 8.0, 25.0)), Some(Vec3::new(-42.0, 0.0, 21.0)));
+    scene.light.position = Some(Vec3::new(0.0, 90.0, 0.0));
+    let [pruned, plain] = [Way::Pruned, Way::Plain].map(|way| shot(&scene, [96, 64], way));
+    let program = &pruned.program;
+    assert_eq!(
+        program.lattice(&program.at(TIME).unwrap(), &Tape::new(program)).unwrap().period,
+        Vec3::new(2.1, 0.0, 2.6)
+    );
+    assert_alike(&still(&pruned), &still(&plain), 0.25, "endless repeat");
+}
+
+#[test]
 fn fine_detail_in_a_large_scene_survives_a_deep_zoom() {
     let far_apart = r#""tiny": (kind: "transform", values: {"scale": 0.01}, wires: {"shape": "blobs"}),
         "slab": (kind: "box", values: {"size": (6, 1, 6), "center": (0, -0.511, 0)}),
