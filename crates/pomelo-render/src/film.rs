@@ -48,7 +48,7 @@ impl Film {
     pub fn new(gpu: &Gpu, layouts: &Layouts, jobs: &Jobs, size: UVec2) -> Self {
         let pixels = size.element_product() as usize;
         let picture = gpu.texture("picture", size.extend(1), PICTURE_FORMAT);
-        let samples = gpu.buffer("samples", 8 * pixels, BufferUsages::STORAGE);
+        let samples = gpu.buffer("samples", 4 * pixels, BufferUsages::STORAGE);
         let edges = gpu.buffer("edges", 4 * (pixels + 2), BufferUsages::STORAGE);
         let launch = gpu.buffer("launch", 24, BufferUsages::STORAGE | BufferUsages::INDIRECT);
         let resources = [

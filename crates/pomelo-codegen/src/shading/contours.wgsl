@@ -1,7 +1,7 @@
 // A 2D shape lies in the plane z = 0.
 fn trace(ray: Ray) -> Hit {
     let t = -ray.origin.z / select(ray.direction.z, 1e-12, ray.direction.z == 0.0);
-    return Hit(t > 0.0 && t < 1e3 * distance(EYE, TARGET), t, false, 0.0);
+    return Hit(t > 0.0 && t < 1e3 * distance(EYE, TARGET), t, false);
 }
 
 // The shape in its own colour, with an outline, and lines of equal distance that fade away from it.

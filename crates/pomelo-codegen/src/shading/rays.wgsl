@@ -1,19 +1,16 @@
-// A pixel is `width + spread * t` wide at a distance t along its ray, which meets nothing before `start`.
+// A pixel is `width + spread * t` wide at a distance t along its ray.
 struct Ray {
     origin: vec3f,
     direction: vec3f,
     width: f32,
     spread: f32,
-    start: f32,
 }
 
-// Where a ray meets the surface, if it does. `grazed` tells that it first passed within a pixel of it, and up to
-// `clear` nothing was that near.
+// Where a ray meets the surface, if it does. `grazed` tells that it first passed within a pixel of it.
 struct Hit {
     found: bool,
     t: f32,
     grazed: bool,
-    clear: f32,
 }
 
 // Right, up and forward.
@@ -31,9 +28,9 @@ fn camera_ray(place: vec2f) -> Ray {
     let across = offset.x * axes[0] - offset.y * axes[1];
     if ORTHOGRAPHIC {
         let scale = distance(TARGET, EYE);
-        return Ray(EYE + scale * across, axes[2], scale * pixel, 0.0, 0.0);
+        return Ray(EYE + scale * across, axes[2], scale * pixel, 0.0);
     }
-    return Ray(EYE, normalize(axes[2] + across), 0.0, pixel, 0.0);
+    return Ray(EYE, normalize(axes[2] + across), 0.0, pixel);
 }
 
 // Where a ray enters and leaves the box around the shapes, grown by a margin. It misses if it leaves first.
@@ -65,14 +62,14 @@ fn march(ray: Ray, far: f32) -> Hit {
     let inside_box = box_crossing(ray.origin, ray.direction, ray.width + ray.spread * furthest);
     let end = select(inside_box.y, far, ENDLESS);
     let rounding = 4e-7 * length(ray.origin);
-    var t = max(select(inside_box.x, 0.0, ENDLESS), ray.start);
+    var t = select(inside_box.x, 0.0, ENDLESS);
     var last_t = t;
     var last_room = 0.0;
+    var last_falling = 0.0;
     var outside = t;
     var inside = EMPTY;
     var stretched = false;
     var grazed = false;
-    var clear = EMPTY;
     for (var i = 0; i < MAX_STEPS + STRIDES && t <= end; i++) {
         let pixel = ray.width + ray.spread * t;
         let room = safe_step(ray.origin + t * ray.direction, pixel);
@@ -83,18 +80,20 @@ fn march(ray: Ray, far: f32) -> Hit {
             continue;
         }
 
-        clear = min(clear, select(EMPTY, last_t, room < 2.0 * pixel));
         let falling = select(1.0, min((last_room - room) / (t - last_t), 1.0), t != last_t);
         let to_surface = room / max(falling, 1e-9);
         let tolerance = 0.03 * pixel + 4e-7 * t + rounding;
         // Only two samples that are both close tell how the field falls here.
         let is_alongside = i > 0 && max(room, abs(last_room)) < 0.6 * pixel + tolerance;
-        if is_alongside && abs(to_surface) < tolerance {
-            return Hit(true, t + to_surface, grazed, clear);
+        if abs(to_surface) < tolerance && (is_alongside || room < 0.0 || inside < EMPTY) {
+            return Hit(true, t + to_surface, grazed);
         }
         grazed = grazed || (falling < 0.0 && last_room > 0.0 && last_room < 0.7 * pixel);
+        let is_convex = abs(last_falling - falling - 0.07) < 0.072;
+        let last_step = t - last_t;
         last_t = t;
         last_room = room;
+        last_falling = falling;
         inside = select(inside, t, room < 0.0);
         outside = select(t, outside, room < 0.0);
         if inside - outside < tolerance || t + room > end {
@@ -109,9 +108,9 @@ fn march(ray: Ray, far: f32) -> Hit {
 
         let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
         var leap = max(stride(i, t, end), 2.0 * tolerance);
-        if is_alongside {
-            // A convex surface is no nearer than the last two samples say, so a ray need not creep along it.
-            leap = max(leap, min(to_surface, pixel * min(1.0 + f32(i) / 12.0, 4.0)));
+        if is_alongside && is_convex {
+            // A smooth, convex surface is no nearer than the last two samples say, so a ray need not creep along it.
+            leap = max(leap, min(to_surface, min(2.0 * last_step, 4.0 * pixel)));
         }
         if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
             // A ray that enters a plane stays inside it, so no leap can miss one.
@@ -121,7 +120,7 @@ fn march(ray: Ray, far: f32) -> Hit {
         stretched = guess > max(leap, room);
         t = min(t + max(guess, leap), end);
     }
-    return Hit(inside < EMPTY, outside, grazed, clear);
+    return Hit(inside < EMPTY, outside, grazed);
 }
 
 // The gradient of the distance, from samples at the four corners of a tetrahedron.

@@ -13,10 +13,8 @@ fn show(pixel: vec2u, color: vec4f) {
 // One entry point serves both, so that the scene is compiled once.
 @compute @workgroup_size(64)
 fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-    let pixel_count = job.size.x * job.size.y;
     var pixel = vec2u();
     var offset = vec2f(0.5);
-    var start = 0.0;
     var has_ray = false;
     if job.mode == MODE_EDGES {
         let per_group = 64u / job.rays_per_edge;
@@ -24,7 +22,6 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         has_ray = lane < per_group * job.rays_per_edge && edge < atomicLoad(&edges.counts[job.turn]);
         if has_ray {
             pixel = vec2u(edges.pixels[edge] & 0xffffu, edges.pixels[edge] >> 16u);
-            start = bitcast<f32>(samples[pixel_count + sample_index(pixel)]);
             offset = sample_offset(i32(lane % job.rays_per_edge));
         }
     } else {
@@ -36,8 +33,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var color = vec4f();
     var hit = Hit();
     if has_ray {
-        var ray = camera_ray(top_left + offset);
-        ray.start = start;
+        let ray = camera_ray(top_left + offset);
         hit = trace(ray);
         color = shade(ray, hit);
     }
@@ -54,7 +50,6 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     } else if has_ray {
         let shown = composited(color, top_left);
         samples[sample_index(pixel)] = (pack4x8unorm(shown) & ~GRAZED) | select(0u, GRAZED, hit.grazed);
-        samples[pixel_count + sample_index(pixel)] = bitcast<u32>(select(0.0, hit.clear, hit.clear < EMPTY));
         if job.mode == MODE_FINE {
             show(pixel, shown);
         }

@@ -34,7 +34,7 @@ struct Edges {
 }
 
 @group(1) @binding(0) var<uniform> job: Job;
-// The colour that the ray through each pixel's middle saw. Then for each, how far the pixel's other rays are sure to get.
+// What the ray through each pixel's middle saw.
 @group(1) @binding(1) var<storage, read_write> samples: array<u32>;
 @group(1) @binding(2) var<storage, read_write> edges: Edges;
 @group(1) @binding(3) var picture: texture_storage_2d<rgba8unorm, write>;

@@ -42,10 +42,17 @@ fn cuts_a_shape_from_itself(scene: &Scene) -> bool {
     })
 }
 
+/// Its detail is finer than any pixel, so the last bit of a ray's direction decides what that ray sees.
+fn has_a_fractal(scene: &Scene) -> bool {
+    scene.nodes.values().any(|node| &*node.kind == "mandelbulb")
+}
+
 #[test]
 fn random_graphs_draw_the_same_in_every_way() {
     let scenes = (0..).map(|seed| (seed, random::scene(seed, 16)));
-    for (seed, mut scene) in scenes.filter(|(_, scene)| !cuts_a_shape_from_itself(scene)).take(8) {
+    for (seed, mut scene) in
+        scenes.filter(|(_, scene)| !cuts_a_shape_from_itself(scene) && !has_a_fractal(scene)).take(8)
+    {
         scene.render.look = if seed % 2 == 0 { Look::Classic } else { Look::Studio };
         let plain = still(&shot(&scene, [240, 160], Way::Plain));
         for way in [Way::Written, Way::Pruned] {

@@ -23,7 +23,7 @@ fn traced(place: vec2f, size: vec2f) -> Traced {
     var result = Traced(vec4f(0.0), 1.0);
     for (var i = 0; i < AA * AA; i++) {
         let sight = view_ray(place + (sample_offset(i) - 0.5) * size);
-        let ray = Ray(sight[0], normalize(sight[1]), length(apart[0]), length(apart[1]) / depth_scale, 0.0);
+        let ray = Ray(sight[0], normalize(sight[1]), length(apart[0]), length(apart[1]) / depth_scale);
         let hit = trace(ray);
         let color = shade(ray, hit);
         if color.a > 0.0 {
