@@ -104,6 +104,7 @@ impl Renderer {
     }
 
     fn run(&mut self, passes: &[Pass]) -> Result<(), RenderError> {
+        self.tracer.film.forget_rays_cut_short(&self.tracer.gpu);
         self.pace.add(passes.iter().copied());
         while !self.pace.is_done() {
             self.pace.step(&mut self.tracer, SUBMISSION)?;

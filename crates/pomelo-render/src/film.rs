@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use wgpu::BufferUsages;
 
-use crate::Gpu;
 use crate::layouts::{Jobs, Layouts, PICTURE_FORMAT, bind};
+use crate::{Gpu, RenderError};
 
 /// `Job` in film.wgsl.
 #[repr(C)]
@@ -20,6 +20,7 @@ pub struct Job {
     pub bend: f32,
     pub layer: u32,
     pub turn: u32,
+    pub test_loop: u32,
 }
 
 impl Job {
@@ -39,17 +40,35 @@ pub struct Film {
     pub picture: wgpu::TextureView,
     /// Which of the two counts of edges was used last.
     pub turn: u32,
+    edges: wgpu::Buffer,
     pub launch: wgpu::Buffer,
     pub group: wgpu::BindGroup,
     pub launch_group: wgpu::BindGroup,
 }
 
+/// Where `Edges` in film.wgsl counts the rays that a software GPU cut short.
+const CUT_SHORT: u64 = 8;
+
 impl Film {
+    pub fn forget_rays_cut_short(&self, gpu: &Gpu) {
+        gpu.queue.write_buffer(&self.edges, CUT_SHORT, &[0; 4]);
+    }
+
+    /// Refuses a picture of which a software GPU has spoilt more than a hundredth.
+    pub fn check_rays_cut_short(&self, gpu: &Gpu) -> Result<(), RenderError> {
+        let bytes =
+            gpu.read_buffer(4, |encoder, into| encoder.copy_buffer_to_buffer(&self.edges, CUT_SHORT, into, 0, 4))?;
+        match bytemuck::pod_read_unaligned::<u32>(&bytes) > self.size.element_product() / 100 {
+            true => Err(RenderError::TooHeavyForSoftware),
+            false => Ok(()),
+        }
+    }
+
     pub fn new(gpu: &Gpu, layouts: &Layouts, jobs: &Jobs, size: UVec2) -> Self {
         let pixels = size.element_product() as usize;
         let picture = gpu.texture("picture", size.extend(1), PICTURE_FORMAT);
         let samples = gpu.buffer("samples", 4 * pixels, BufferUsages::STORAGE);
-        let edges = gpu.buffer("edges", 4 * (pixels + 2), BufferUsages::STORAGE);
+        let edges = gpu.buffer("edges", 4 * (pixels + 3), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let launch = gpu.buffer("launch", 24, BufferUsages::STORAGE | BufferUsages::INDIRECT);
         let resources = [
             jobs.binding(),
@@ -59,6 +78,6 @@ impl Film {
         ];
         let (group, launch_group) =
             (bind(gpu, &layouts.film, &resources), bind(gpu, &layouts.launch, &[launch.as_entire_binding()]));
-        Self { size, picture, turn: 0, launch, group, launch_group }
+        Self { size, picture, turn: 0, edges, launch, group, launch_group }
     }
 }

@@ -148,6 +148,9 @@ impl Pace {
             let corrected = |cost: &mut f32| *cost *= (taken / expected).max(0.25);
             self.costs.entry(cost_key(chunk.pass)).and_modify(corrected).or_insert(first_guess);
         }
+        if self.is_done() && tracer.gpu.is_software() {
+            tracer.film.check_rays_cut_short(&tracer.gpu)?;
+        }
         Ok(())
     }
 }

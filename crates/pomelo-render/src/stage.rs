@@ -14,6 +14,9 @@ use crate::layouts::{Layouts, bind};
 use crate::shaders::{Compiling, Pipelines, Shaders};
 use crate::{Gpu, RenderError, Shot, Way};
 
+/// Pruning goes along a tape and back, within the 65,535 turns that Mesa's software driver allows a thread.
+const LONGEST_SOFTWARE_TAPE: usize = 28_000;
+
 /// What follows from a program alone, whatever the time.
 struct Structure {
     program: Arc<Program>,
@@ -159,6 +162,9 @@ impl Stage {
                 let written = structure.written().expect("it was chosen");
                 let numbers = written.numbers(&shot.program, &frame, &structure.palette);
                 self.gpu.queue.write_buffer(&self.numbers, 0, bytemuck::cast_slice(&numbers));
+            }
+            Method::Machine { .. } if self.gpu.is_software() && structure.tape.whole.len() > LONGEST_SOFTWARE_TAPE => {
+                return Err(RenderError::TooHeavyForSoftware);
             }
             Method::Machine { dialect, is_pruned } => {
                 code.add_records(&shot.program, &frame, &structure.tape, &structure.palette, dialect);

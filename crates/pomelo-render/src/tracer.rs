@@ -79,6 +79,7 @@ impl Tracer {
         if self.film.size != window.size {
             self.film = Film::new(&self.gpu, &self.layouts, &self.jobs, window.size);
         }
+        self.film.forget_rays_cut_short(&self.gpu);
         let grid =
             self.stage.grid.as_ref().filter(|_| self.stage.staged.as_ref().is_some_and(|staged| staged.uses_grid()));
         self.bound = Some(Bound {
@@ -176,6 +177,7 @@ impl Tracer {
             bend: if bound.shot.way == Way::Unpruned { -1.0 } else { Job::BEND },
             layer: bound.shot.layer as u32,
             turn: film.turn,
+            test_loop: if self.gpu.is_software() { 3 } else { 0 },
         });
         let ([find_edges, stretch], tiles) = (&self.finishing, UVec2::new(chunk.groups.len() as u32, 1));
         let finish = |compute: &mut wgpu::ComputePass, pipeline, groups: UVec2| {

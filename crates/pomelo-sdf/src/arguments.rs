@@ -25,6 +25,8 @@ pub enum Command {
     Mesh(crate::mesh::Mesh),
     Bench(crate::bench::Bench),
     Nodes(crate::nodes::Nodes),
+    #[command(hide = true)]
+    Manual(crate::manual::Manual),
 }
 
 pub fn finite(text: &str) -> Result<f32, String> {

@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod check;
 mod export;
+mod manual;
 mod mesh;
 mod nodes;
 mod open;
@@ -27,6 +28,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Some(Command::Mesh(mesh)) => mesh.run(),
         Some(Command::Bench(bench)) => bench.run(),
         Some(Command::Nodes(nodes)) => nodes.run(),
+        Some(Command::Manual(manual)) => manual.run(),
     }
 }
 

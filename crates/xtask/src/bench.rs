@@ -1,12 +1,11 @@
-//! Runs `pomelo bench` on the whole suite. `POMELO` names a binary to use in place of a fresh release build, and
-//! `SIZE` a picture size.
+//! Runs `pomelo bench` on the whole suite. `SIZE` names a picture size.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::{Outcome, bench_scenes, cargo, root, run};
+use crate::{Outcome, bench_scenes, release_binary, root};
 
 const COLUMNS: [(&str, &str); 6] = [
     ("Frame", "frame_ms"),
@@ -35,10 +34,7 @@ fn figure(value: &Value) -> String {
 }
 
 pub fn suite(others: &[String]) -> Outcome {
-    let binary = match std::env::var_os("POMELO") {
-        Some(binary) => binary.into(),
-        None => run(&mut cargo("build --release --locked")).map(|()| root().join("target/release/pomelo"))?,
-    };
+    let binary = release_binary()?;
     let folder = root().join("target/bench");
     std::fs::create_dir_all(&folder)?;
     let mut scenes: Vec<_> = others.iter().map(PathBuf::from).collect();

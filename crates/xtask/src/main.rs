@@ -2,9 +2,10 @@
 
 mod bench;
 mod bench_scenes;
+mod deb;
 mod packages;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -15,6 +16,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND [ARGUMENTS]
   test      Install what the tests need, then run them
   pictures  Draw the pictures of the editor in the README and docs/
   lint      Check formatting, and run clippy with warnings denied
+  deb    Build a Debian package in target/deb
   bench     Time the suite of scenes, and any others that are named, and print the table of docs/performance.md";
 
 fn root() -> &'static Path {
@@ -32,6 +34,14 @@ fn cargo(arguments: &str) -> Command {
     command
 }
 
+/// A fresh release build, unless `POMELO` names a binary.
+fn release_binary() -> Outcome<PathBuf> {
+    match std::env::var_os("POMELO") {
+        Some(binary) => Ok(binary.into()),
+        None => run(&mut cargo("build --release --locked")).map(|()| root().join("target/release/pomelo")),
+    }
+}
+
 fn task(name: &str, arguments: &[String]) -> Option<Outcome> {
     Some(match name {
         "run" => {
@@ -43,6 +53,7 @@ fn task(name: &str, arguments: &[String]) -> Option<Outcome> {
         "pictures" => run(&mut cargo("test --workspace --locked --test editor -- --ignored pictures::")),
         "lint" => run(&mut cargo("fmt --all --check"))
             .and_then(|()| run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))),
+        "deb" => deb::build(),
         "bench" => bench::suite(arguments),
         _ => return None,
     })

@@ -42,7 +42,7 @@ pub fn install_from_npm() -> Outcome {
     run(npm().arg("ci").args(options).current_dir(root().join("crates/xtask/npm")))
 }
 
-fn output_of(command: &mut Command) -> std::io::Result<String> {
+pub fn output_of(command: &mut Command) -> std::io::Result<String> {
     Ok(String::from_utf8_lossy(&command.output()?.stdout).into_owned())
 }
 

@@ -36,6 +36,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let ray = camera_ray(top_left + offset);
         hit = trace(ray);
         color = shade(ray, hit);
+        note_if_cut_short();
     }
 
     if job.mode == MODE_EDGES {

@@ -12,6 +12,8 @@ struct Job {
     layer: u32,
     // Searches for edges take turns with two counts, and each clears the other's.
     turn: u32,
+    // 3 on a software GPU, and otherwise 0.
+    test_loop: u32,
 }
 
 const MODE_COARSE = 0u;
@@ -30,6 +32,7 @@ const GRAZED = 0x1000000u;
 
 struct Edges {
     counts: array<atomic<u32>, 2>,
+    cut_short: atomic<u32>,
     pixels: array<u32>,
 }
 
@@ -52,4 +55,16 @@ fn tile_pixel(group: u32, lane: u32) -> vec2u {
 
 fn sample_index(pixel: vec2u) -> u32 {
     return pixel.y * job.size.x + pixel.x;
+}
+
+// Mesa's software driver ends all of a thread's loops once they have gone round 65,535 times together.
+// Then this one ends early too.
+fn note_if_cut_short() {
+    var last = 1u;
+    for (var left = job.test_loop; left != 0u; left >>= 1u) {
+        last = left;
+    }
+    if last != 1u {
+        atomicAdd(&edges.cut_short, 1u);
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use glam::Vec3;
 use pomelo_field::{Evaluator, Form, Program, Tape};
-use pomelo_render::{Renderer, Way};
+use pomelo_render::{RenderError, Renderer, Way};
 use pomelo_scene::{Look, Scene, random};
 
 use crate::{GPU, TIME, assert_alike, shot, still};
@@ -85,6 +85,17 @@ fn an_endless_repeat_is_pruned_in_every_cell() {
         Vec3::new(2.1, 0.0, 2.6)
     );
     assert_alike(&still(&pruned), &still(&plain), 0.25, "endless repeat");
+}
+
+#[test]
+fn a_picture_that_the_driver_cuts_short_is_refused_and_never_wrong() {
+    let mut scene = blobs(4000, r#""out": (kind: "union", wires: {"shapes": ["blobs"]})"#);
+    (scene.render.aa, scene.camera.fov) = (1, 20.0);
+    (scene.camera.eye, scene.camera.target) = (Some(Vec3::new(0.0, 1.2, 3.0)), Some(Vec3::new(0.0, 1.1, 0.0)));
+    match Renderer::new(&GPU).unwrap().still(&shot(&scene, [8, 8], Way::Unpruned)) {
+        Ok(picture) => assert_alike(&picture, &still(&shot(&scene, [8, 8], Way::Pruned)), 2.0, "cut short"),
+        Err(error) => assert_eq!((error, GPU.is_software()), (RenderError::TooHeavyForSoftware, true)),
+    }
 }
 
 #[test]

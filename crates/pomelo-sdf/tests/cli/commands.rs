@@ -124,3 +124,12 @@ fn the_editor_says_what_to_do_without_a_display() {
         run.errors
     );
 }
+
+#[test]
+fn the_manual_covers_each_command() {
+    let folder = Folder::with_scene("");
+    assert_eq!(folder.run("manual share", "").status, 0);
+    let read = |name: &str| std::fs::read_to_string(folder.path("share").join(name)).unwrap();
+    assert!(read("man/man1/pomelo-render.1").contains("plain"));
+    assert!(read("bash-completion/completions/pomelo").contains("--resolution"));
+}
