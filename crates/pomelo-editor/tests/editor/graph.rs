@@ -300,3 +300,14 @@ fn help_shows_on_hover() {
     editor.frames(40);
     assert!(editor.shows("From the middle to the surface"));
 }
+
+#[test]
+fn every_kind_is_found_by_its_name_and_shown() {
+    let mut editor = graph("");
+    for kind in pomelo_nodes::catalogue().iter().filter(|kind| kind.category != pomelo_nodes::Category::Group) {
+        editor.add(&kind.name, editor.spot(0.3, 0.2));
+        assert_eq!(editor.scene().nodes.values().map(|node| &*node.kind).collect::<Vec<_>>(), [&kind.name]);
+        assert_eq!(editor.session().problem, None);
+        editor.press(CTRL, Key::Z);
+    }
+}
