@@ -114,13 +114,16 @@ impl Analysis {
         let mut analysis = Self::default();
         analysis.nodes.reserve(graph.len());
         analysis.indices.reserve(graph.len());
+        // The instances of a group share one kind, which may be large.
+        let mut instances = FxHashMap::default();
         for (name, node) in graph {
-            let found = scene.kind_of(node);
-            let is_broken = found.is_err();
-            let kind = found.unwrap_or_else(|problem| {
-                problems.add(|| problem.on_node(group, name));
-                Arc::new(Kind::new(&node.kind, Category::Value, Role::Value, ""))
-            });
+            let found = match node.group.as_ref().and_then(|group| instances.get(&(&node.kind, group))) {
+                Some(known) => Some(Arc::clone(known)),
+                None => kind_or_report(scene, node, problems, |problem| problem.on_node(group, name)),
+            };
+            instances.extend(node.group.as_ref().zip(found.clone()).map(|(group, kind)| ((&node.kind, group), kind)));
+            let is_broken = found.is_none();
+            let kind = found.unwrap_or_else(|| Arc::new(Kind::new(&node.kind, Category::Value, Role::Value, "")));
             let outputs = vec![Flow::Unknown; kind.outputs.len()];
             analysis.indices.insert(name.clone(), analysis.nodes.len());
             let (name, node) = (name.clone(), node.clone());
@@ -207,6 +210,22 @@ impl Analysis {
         self.nodes[index].outputs =
             (0..kind.outputs.len()).map(|output| flow_of(output).unwrap_or(Flow::Unknown)).collect();
     }
+}
+
+fn kind_or_report(
+    scene: &Scene,
+    node: &Node,
+    problems: &mut Problems,
+    place: impl FnOnce(Problem) -> Problem,
+) -> Option<Arc<Kind>> {
+    // The nearest name is slow to find, so it is looked for only if the problem will be listed.
+    if pomelo_nodes::find(&node.kind).is_none()
+        || node.group.as_ref().is_some_and(|name| !scene.groups.contains_key(name))
+    {
+        problems.add(|| place(scene.kind_of(node).expect_err("it names something unknown")));
+        return None;
+    }
+    scene.kind_of(node).map_err(|problem| problems.add(|| place(problem))).ok()
 }
 
 impl Resolved {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use pomelo_nodes::{Input, InputType, Role, Source, Value};
 
 use crate::problem::Problems;
-use crate::{Analysis, Frames, Group, MAX_NODES, Name, Problem, Render, Resolved, Scene, unknown};
+use crate::{Analysis, Frames, Group, MAX_GROUP_PINS, MAX_NODES, Name, Problem, Render, Resolved, Scene, unknown};
 
 impl Scene {
     /// Every problem, up to the first 50. A scene with none can be saved and opened again.
@@ -18,6 +18,12 @@ impl Scene {
         let count: usize = self.graphs().map(|(_, graph)| graph.len()).sum();
         if count > MAX_NODES {
             return problems.add(|| Problem::new(format!("the scene has {count} nodes, and the limit is {MAX_NODES}")));
+        }
+        if let Some((name, _)) =
+            self.groups.iter().find(|(_, group)| group.inputs.len().max(group.outputs.len()) > MAX_GROUP_PINS)
+        {
+            let message = format!("a group may have at most {MAX_GROUP_PINS} inputs, and as many outputs");
+            return problems.add(|| Problem::new(message).in_group(Some(name)));
         }
         self.check_settings(problems);
         self.analyse_all(problems, |group, analysis, problems| {

@@ -22,5 +22,5 @@ pub use graph::{Frame, Frames, Graph, Group, GroupInput, Name, Node, Wire};
 pub use history::History;
 pub use names::fresh_name;
 pub use problem::{Problem, unknown};
-pub use scene::{MAX_FILE_BYTES, MAX_GROUP_DEPTH, MAX_NODES, Parameter, Scene, VERSION};
+pub use scene::{MAX_FILE_BYTES, MAX_GROUP_DEPTH, MAX_GROUP_PINS, MAX_NODES, Parameter, Scene, VERSION};
 pub use settings::{Camera, Light, Look, Material, Render};

@@ -15,6 +15,8 @@ pub const MAX_FILE_BYTES: usize = 128 << 20;
 pub const MAX_NODES: usize = 500_000;
 /// How deep groups may lie in one another.
 pub const MAX_GROUP_DEPTH: usize = 64;
+/// How many inputs a group may have, and how many outputs.
+pub const MAX_GROUP_PINS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Parameter {

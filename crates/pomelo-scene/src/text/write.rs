@@ -123,8 +123,9 @@ impl Page {
 }
 
 fn node_fields(scene: &Scene, node: &Node) -> Fields {
-    let takes_many =
-        |input: &str| scene.kind_of(node).is_ok_and(|kind| kind.input(input).is_some_and(|input| input.many));
+    let takes_many = |input: &str| {
+        node.group.is_none() && scene.kind_of(node).is_ok_and(|kind| kind.input(input).is_some_and(|input| input.many))
+    };
     Fields::default()
         .with("kind", &node.kind)
         .maybe("group", node.group.as_ref())

@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use insta::assert_snapshot;
 use pomelo_nodes::{Type, Value};
-use pomelo_scene::{FileError, Flow, MAX_GROUP_DEPTH, Scene, Wire};
+use pomelo_scene::{FileError, Flow, MAX_GROUP_DEPTH, MAX_GROUP_PINS, Scene, Wire};
 
 use crate::scene;
 
@@ -86,6 +86,15 @@ fn group_nesting_has_a_limit() {
     };
     Scene::from_ron(&nested(MAX_GROUP_DEPTH)).unwrap();
     assert_snapshot!(refusal(&nested(MAX_GROUP_DEPTH + 1)));
+}
+
+#[test]
+fn a_group_has_a_limit_on_its_inputs() {
+    let inputs: String = (0..=MAX_GROUP_PINS).map(|index| format!(r#""in{index}": (),"#)).collect();
+    assert!(
+        refusal(&format!(r#"Scene(version: 1, groups: {{"wide": (inputs: {{{inputs}}})}})"#))
+            .contains("at most 256 inputs")
+    );
 }
 
 #[test]
