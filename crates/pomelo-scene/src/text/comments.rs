@@ -1,18 +1,24 @@
 //! Comments, which are kept as plain lines of text.
 
-use pomelo_nodes::wgsl::{Token, tokens};
+use pomelo_nodes::wgsl::tokens;
 
-/// The text of the comments that `source` starts with. RON writes comments as WGSL does.
+/// The text of the comments that `source` starts with.
 pub fn leading(source: &str) -> String {
-    let comments = tokens(source).take_while(|(token, _)| matches!(token, Token::Comment | Token::Space));
-    let mut lines = Vec::new();
-    for (_, comment) in comments.filter(|(token, _)| *token == Token::Comment) {
-        match comment.strip_prefix("//") {
-            Some(line) => lines.push(line.strip_prefix(' ').unwrap_or(line).trim_end()),
-            None => lines.extend(comment[2..].trim_end_matches("*/").lines().map(str::trim)),
-        }
+    let (mut rest, mut lines) = (source.trim_start(), Vec::new());
+    loop {
+        let length = if let Some(line) = rest.strip_prefix("//").and_then(|rest| rest.split('\n').next()) {
+            lines.push(line.strip_prefix(' ').unwrap_or(line).trim_end());
+            2 + line.len()
+        } else if rest.starts_with("/*") {
+            // These nest, as they do in WGSL.
+            let block = tokens(rest).next().map_or(rest, |(_, block)| block);
+            lines.extend(block[2..].trim_end_matches("*/").lines().map(str::trim));
+            block.len()
+        } else {
+            return lines.join("\n").trim_matches('\n').into();
+        };
+        rest = rest[length..].trim_start();
     }
-    lines.join("\n").trim_matches('\n').into()
 }
 
 /// `text` as comment lines.
