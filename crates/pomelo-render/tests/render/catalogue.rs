@@ -36,6 +36,14 @@ fn the_exported_map_equals_the_cpu_on_random_graphs() {
     (0..20).for_each(|seed| assert_map_matches_cpu(&random::scene(seed, 25), &format!("seed {seed}")));
 }
 
+#[test]
+fn an_endless_loop_in_a_code_node_stops_where_it_does_on_the_cpu() {
+    let code = "fn shape(p: vec3f) -> f32 { var x = p.x; loop { while true { x += 0.001; } } return x; }";
+    let text =
+        format!(r#"Scene(version: 1, output: "c", nodes: {{"c": (kind: "code", values: {{"code": {code:?}}})}})"#);
+    assert_map_matches_cpu(&Scene::from_ron(&text).unwrap(), "an endless loop");
+}
+
 /// The scenes side by side, each as a group cut to a box.
 fn side_by_side(scenes: &[Scene]) -> Scene {
     let mut all = Scene { output: Some("all".into()), parameters: scenes[0].parameters.clone(), ..Scene::default() };
