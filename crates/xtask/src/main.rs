@@ -15,6 +15,7 @@ const USAGE: &str = "usage: cargo xtask COMMAND [ARGUMENTS]
   run       Install what the editor needs, then open it
   test      Install what the tests need, then run them
   pictures  Draw the pictures of the editor in the README and docs/
+  nodes     Write docs/nodes.md from the catalogue, and any of its pictures that are missing
   lint      Check formatting, and run clippy with warnings denied
   deb    Build a Debian package in target/deb
   bench     Time the suite of scenes, and any others that are named, and print the table of docs/performance.md";
@@ -54,6 +55,7 @@ fn task(name: &str, arguments: &[String]) -> Option<Outcome> {
         "lint" => run(&mut cargo("fmt --all --check"))
             .and_then(|()| run(&mut cargo("clippy --workspace --all-targets --locked -- -D warnings"))),
         "deb" => deb::build(),
+        "nodes" => run(&mut cargo("test --workspace --locked --test cli -- --ignored write_the_node_reference")),
         "bench" => bench::suite(arguments),
         _ => return None,
     })

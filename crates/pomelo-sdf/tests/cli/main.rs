@@ -3,6 +3,7 @@
 mod commands;
 mod exports;
 mod mesh;
+mod reference;
 
 use std::io::Write;
 use std::path::PathBuf;
