@@ -147,7 +147,13 @@ impl Shaders {
         keep(&mut self.written, (style, source.clone()), compiling)
     }
 
-    pub fn plain(&mut self, exported: String) -> Compiling {
+    /// A software GPU takes minutes to compile a long array, so there the table is read from the scene's buffer.
+    pub fn plain(&mut self, mut exported: String, table_start: u32) -> Compiling {
+        if self.gpu.is_software() {
+            let from_buffer = format!("return bitcast<vec4f>(SceneWords[{table_start} + i]);");
+            exported = exported.replace("return TABLE[i];", &from_buffer)
+                + "@group(0) @binding(2) var<storage, read> SceneWords: array<vec4u>;";
+        }
         if let Some((_, found)) = reuse(&mut self.plain, |key| *key == exported) {
             return found.clone();
         }

@@ -200,7 +200,8 @@ impl Stage {
         let is_pruned = may_prune && !wants_written;
         let (method, compiling) = match wants_written.then(|| structure.written()).flatten() {
             _ if shot.way == Way::Plain => {
-                (Method::Plain, self.shaders.plain(pomelo_codegen::wgsl(&shot.program, &shot.setup)?.text))
+                let table_start = Code::new(&shot.program, &structure.palette).table_start;
+                (Method::Plain, self.shaders.plain(pomelo_codegen::wgsl(&shot.program, &shot.setup)?.text, table_start))
             }
             Some(written) => (Method::Written, self.shaders.written(style, &written.source)),
             None => {

@@ -3,11 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// While there is one, Ctrl-C asks the job to stop, so that it can tidy up. A second Ctrl-C does not ask.
+/// How long a job has to stop by itself.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Once there is one, Ctrl-C asks the job to stop, so that it can tidy up. A second Ctrl-C does not ask.
 pub struct Progress {
     bar: ProgressBar,
     is_cancelled: Arc<AtomicBool>,
@@ -23,6 +27,16 @@ impl Progress {
             signal_hook::flag::register_conditional_shutdown(signal, 1, is_cancelled.clone())?;
             signal_hook::flag::register(signal, is_cancelled.clone())?;
         }
+        // A driver that is compiling a shader cannot be asked.
+        let watched = is_cancelled.clone();
+        std::thread::spawn(move || {
+            while !watched.load(Ordering::Relaxed) {
+                std::thread::sleep(PATIENCE / 20);
+            }
+            std::thread::sleep(PATIENCE);
+            eprintln!("error: cancelled");
+            std::process::exit(1);
+        });
         let style = ProgressStyle::with_template("{msg:24} {wide_bar} {percent:>3}% {elapsed:>4}")?;
         let bar = ProgressBar::new(Self::STEPS as u64).with_style(style).with_finish(ProgressFinish::AndClear);
         Ok(Self { bar, is_cancelled })

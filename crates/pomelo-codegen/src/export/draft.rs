@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
-use pomelo_field::{Action, Frame, Id, Program, Setup};
+use pomelo_field::{Frame, Id, Program, Setup};
 use pomelo_nodes::USER_CODE_PREFIX;
 use pomelo_nodes::wgsl::{self, Item, Library};
 use pomelo_scene::{Parameter, Problem};
 
 use super::Target;
+use super::code_nodes::CodeNodes;
 use crate::names::Names;
 use crate::scene::{self, Numbers};
 use crate::translate::{Language, Untranslatable, translate};
@@ -16,7 +17,7 @@ use crate::{Style, literal, settings};
 
 /// What the targets declare besides the shading.
 const OWN_NAMES: &str = "p time frame Frame resolution scene is_near TABLE table_row vs_main fs_main camera_eye camera_target \
-                         camera_up orbit POLE frag_color clip_place view_from_clip local_from_view clip_from_local \
+                         camera_up orbit frag_color clip_place view_from_clip local_from_view clip_from_local \
                          is_linear view_ray traced Traced linear_light";
 
 /// The steps of drawing a pixel, in the order in which they are best read.
@@ -30,6 +31,7 @@ pub struct Draft<'a> {
     pub names: Names,
     /// The declarations that stand first, in this order, where they are used.
     leading: Vec<String>,
+    code_nodes: CodeNodes,
 }
 
 pub fn item(name: &str, text: String) -> Arc<Item> {
@@ -49,7 +51,7 @@ impl<'a> Draft<'a> {
         let style = if target.is_library() { Style::Studio } else { Style::of(program, setup.render.look) };
         let mut library = style.library();
         library.add(wgsl::items(include_str!("../shading/written.wgsl")));
-        library.add(table(program));
+        library.add(table(program, target));
         let mut leading = Vec::new();
         for (name, meaning, setting) in settings(setup, &frame.extent) {
             let comment = if meaning.is_empty() { String::new() } else { format!("// {meaning}\n") };
@@ -57,7 +59,7 @@ impl<'a> Draft<'a> {
             leading.push(name.into());
         }
         let names = Names::new(&library, &OWN_NAMES.split_whitespace().collect::<Vec<_>>());
-        Ok(Self { program, setup, frame, library, names, leading })
+        Ok(Self { program, setup, frame, library, names, leading, code_nodes: CodeNodes::of(program) })
     }
 
     /// Adds declarations that stand at the very top.
@@ -76,8 +78,9 @@ impl<'a> Draft<'a> {
     pub fn write_scene(&mut self, time: &str, parameters: &[String], arguments: &str) -> Vec<Option<Id>> {
         let numbers = Numbers::Baked { frame: &self.frame, time, parameters, arguments };
         let code = scene::write(self.program, numbers, &mut self.names);
-        self.library.add(code.items);
-        self.library.add([item("scene", code.text.trim_end().into())]);
+        let mut items = code.items;
+        items.push(item("scene", code.text.trim_end().into()));
+        self.library.add(items.into_iter().map(|own| self.code_nodes.renamed(own)));
         code.lines
     }
 
@@ -116,23 +119,18 @@ impl<'a> Draft<'a> {
     pub fn translated(&self, items: &[Arc<Item>], language: Language, prefix: &str) -> Result<Vec<Arc<Item>>, Problem> {
         translate(items, language, prefix).map_err(|Untranslatable { item, reason }| {
             let message = format!("its code cannot be written in {}: {reason}", format!("{language:?}").to_uppercase());
-            let declares = |&id: &Id| {
-                let call = match &self.program[id].action {
-                    Action::Call(call, _) => Some(call),
-                    _ => self.program[id].shape().and_then(|shape| shape.call()),
-                };
-                call.is_some_and(|call| call.function.items.iter().any(|own| item.ends_with(&own.name)))
-            };
-            self.program.ids().find(declares).map_or(Problem::new(&message), |id| self.program.problem(id, &message))
+            self.code_nodes.declaring(&item).map_or(Problem::new(&message), |id| self.program.problem(id, &message))
         })
     }
 }
 
-fn table(program: &Program) -> Vec<Arc<Item>> {
+fn table(program: &Program, target: Target) -> Vec<Arc<Item>> {
+    // naga copies a whole `const` wherever it is indexed, which can stall a driver's compiler.
+    let keyword = if matches!(target, Target::Wgsl | Target::WgslLib) { "var<private>" } else { "const" };
     let rows = if program.table.is_empty() { &[glam::Vec4::ZERO][..] } else { &program.table };
     let listed: String = rows.iter().map(|&row| format!("    {},\n", literal::value(row, 4))).collect();
     wgsl::items(&format!(
-        "const TABLE = array<vec4f, {}>(\n{listed});\nfn table_row(i: i32) -> vec4f {{\n    return TABLE[i];\n}}",
+        "{keyword} TABLE = array<vec4f, {}>(\n{listed});\nfn table_row(i: i32) -> vec4f {{\n    return TABLE[i];\n}}",
         rows.len()
     ))
 }

@@ -3,6 +3,7 @@
 //! Every target is drafted as WGSL, from the same formulas and shading as the viewport's. Those in another language
 //! are then translated, and given the few lines that their host needs.
 
+mod code_nodes;
 mod draft;
 mod library;
 mod module;

@@ -76,3 +76,35 @@ fn a_prefix_starts_every_name_and_clashes_with_none() {
         assert!(refused.parse::<Prefix>().is_err(), "{refused}");
     }
 }
+
+fn with_code(code: &str) -> Scene {
+    let mut scene = balls(["My ripple".into()]);
+    scene.nodes.insert("My ripple".into(), Arc::new(Node::new("code").with_value("code", Value::Text(code.into()))));
+    scene
+}
+
+#[test]
+fn code_is_translated_with_its_names_and_comments() {
+    let scene = with_code(
+        "// A ball with rings.
+fn shape(p: vec3f) -> f32 {
+    var rings = 0.0; // They add up.
+
+    for (var i = 1; i <= 3; i++) {
+        rings += select(0, sin(p.y * f32(i)), i % 2 == 1 && p.y > 0);
+    }
+    return length(p) - 1 + rings / 20;
+}",
+    );
+    let text = export(&scene, Target::Shadertoy);
+    let start = text.find("// A ball with rings.").unwrap();
+    insta::assert_snapshot!("code", text[start..].split_inclusive("\n}\n").next().unwrap());
+}
+
+#[test]
+fn code_that_a_language_cannot_say_is_refused_by_name() {
+    let scene = with_code("fn shape(p: vec3f) -> f32 { var grid: array<array<f32, 2>, 2>; return grid[1][1] + p.x; }");
+    let problem = try_export(&scene, Target::Glsl).unwrap_err().to_string();
+    assert!(problem.contains("My ripple") && problem.contains("arrays of arrays"), "{problem}");
+    assert!(try_export(&scene, Target::Hlsl).is_ok());
+}

@@ -25,10 +25,14 @@ fn palette(frames: &mut Frames, animation: &Animation) -> Result<NeuQuant, Rende
         let scale = (PREVIEW_SIDE / shot.size.max_element() as f32).min(1.0);
         shot.size = (shot.size.as_vec2() * scale).as_uvec2().max(UVec2::ONE);
         let picture = frames.draw_shot(&shot, 0.0)?;
-        colors.extend(
-            picture.pixels().filter(|pixel| pixel[3] >= 128).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]),
-        );
+        let shown = picture.pixels().filter(|pixel| pixel[3] >= 128);
+        colors.extend(shown.map(|pixel| [pixel[0], pixel[1], pixel[2], 255]));
     }
+    // Each shade counts once, or a large backdrop would take most of the palette.
+    let shade = |color: &[u8; 4]| color.map(|channel| channel / 2);
+    colors.sort_unstable_by_key(shade);
+    colors.dedup_by_key(|color| shade(color));
+    let colors = colors.as_flattened();
     // It learns too little from few pixels, so they are shown to it again.
     let colors = colors.repeat(400_000usize.div_ceil(colors.len().max(1)));
     Ok(NeuQuant::new(1, CLEAR.into(), &colors))

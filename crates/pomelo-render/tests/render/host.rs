@@ -1,6 +1,6 @@
 //! Runs an exported module with nothing but wgpu, as a user's own program would.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use image::RgbaImage;
 use pomelo_render::Shot;
 use wgpu::BufferUsages;
@@ -21,12 +21,22 @@ fn bind(layout: &wgpu::BindGroupLayout, buffer: &wgpu::Buffer) -> wgpu::BindGrou
     GPU.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
+/// A table that the software GPU would take minutes to compile, and that is therefore given to it in a buffer.
+pub fn long_table(shot: &Shot) -> &[Vec4] {
+    if shot.program.table.len() > 64 { &shot.program.table } else { &[] }
+}
+
 /// The shot's export with `more` after it, and its uniform.
 fn exported(shot: &Shot, more: &str) -> (wgpu::ShaderModule, wgpu::Buffer) {
-    let text = pomelo_codegen::wgsl(&shot.program, &shot.setup).unwrap().text + more;
+    let mut text = pomelo_codegen::wgsl(&shot.program, &shot.setup).unwrap().text + more;
     let mut numbers = vec![shot.size.x as f32, shot.size.y as f32, shot.time];
     numbers.extend(shot.program.scene.parameters.values().map(|parameter| parameter.value));
     numbers.resize(numbers.len().next_multiple_of(4), 0.0);
+    if let table @ [_, ..] = long_table(shot) {
+        let field = format!("    Rows: array<vec4f, {}>,\n}}\n\n@group(0)", table.len());
+        text = text.replacen("}\n\n@group(0)", &field, 1).replace("return TABLE[i];", "return frame.Rows[i];");
+        numbers.extend(table.iter().flat_map(Vec4::to_array));
+    }
     let source = wgpu::ShaderSource::Wgsl(text.into());
     (
         GPU.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),

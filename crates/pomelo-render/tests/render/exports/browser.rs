@@ -72,7 +72,8 @@ pub fn run(jobs: Vec<Job>) -> Vec<Result<RgbaImage, String>> {
     });
 
     let profile = tempfile::tempdir().unwrap();
-    let flags = "--headless --use-angle=swiftshader --enable-unsafe-swiftshader --disable-gpu-watchdog --disable-quic \
+    let flags = "--headless --use-angle=swiftshader --enable-unsafe-swiftshader --enable-unsafe-webgpu --use-webgpu-adapter=swiftshader \
+                 --disable-gpu-watchdog --disable-quic \
                  --no-first-run --disable-background-networking --disable-component-update --disable-sync --no-proxy-server";
     let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
     let mut chromium = Command::new("chromium");

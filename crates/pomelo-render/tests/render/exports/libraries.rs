@@ -10,6 +10,7 @@ use pomelo_scene::random;
 
 use super::scenes::{self, Named};
 use super::{compute, export};
+use crate::host::long_table;
 use crate::{TIME, shot};
 
 const POINTS: usize = 400;
@@ -33,9 +34,18 @@ fn probing(target: Target, shots: &[Shot]) -> String {
             "vec4f",
         ),
     };
-    let (mut libraries, mut calls) = (String::new(), String::new());
+    let (mut libraries, mut calls, mut table_start) = (String::new(), String::new(), 2 * POINTS * shots.len());
     for (index, shot) in shots.iter().enumerate() {
-        libraries += &export(shot, target, &format!("s{index}"));
+        let mut library = export(shot, target, &format!("s{index}"));
+        if let table @ [_, ..] = long_table(shot) {
+            library =
+                library.replace(&format!("return S{index}_TABLE[i];"), &format!("return data[{table_start} + i];"));
+            table_start += table.len();
+        }
+        // glslang copies a whole constant array wherever it is indexed, which is slower still.
+        libraries += &["vec4", "float4"].iter().fold(library, |library, ty| {
+            library.replace(&format!("const {ty} S{index}_TABLE["), &format!("{ty} S{index}_TABLE["))
+        });
         let values: String =
             shot.program.scene.parameters.values().map(|given| format!(", {:?}", given.value)).collect();
         let [distance, step, id, surface] =
@@ -62,7 +72,8 @@ fn assert_libraries_match_cpu(scenes: &[Named], per_shader: usize) {
     for batch in scenes.chunks(per_shader) {
         let shots: Vec<_> = batch.iter().map(|(_, scene)| shot(scene, [1, 1], Way::Plain)).collect();
         let places: Vec<_> = shots.iter().map(points).collect();
-        let data: Vec<_> = places.iter().flatten().flat_map(|point| [point.extend(TIME), Vec4::ZERO]).collect();
+        let mut data: Vec<_> = places.iter().flatten().flat_map(|point| [point.extend(TIME), Vec4::ZERO]).collect();
+        data.extend(shots.iter().flat_map(long_table));
         let probe = |(shot, points): (&Shot, &Vec<Vec3>)| {
             let (frame, tape) = (shot.program.at(TIME).unwrap(), Tape::new(&shot.program));
             Evaluator::<16>::new(&shot.program, &frame, &tape).unwrap().probe(points)
@@ -85,19 +96,24 @@ fn assert_libraries_match_cpu(scenes: &[Named], per_shader: usize) {
 
 #[test]
 fn every_kind_agrees_with_the_cpu_in_every_language() {
-    assert_libraries_match_cpu(&scenes::kinds(), 12);
+    assert_libraries_match_cpu(&scenes::kinds(), 4);
+}
+
+#[test]
+fn users_code_keeps_its_meaning_in_every_language() {
+    assert_libraries_match_cpu(&scenes::code(), 4);
 }
 
 #[test]
 fn examples_and_awkward_scenes_agree_with_the_cpu_in_every_language() {
     assert_libraries_match_cpu(&scenes::awkward(), 12);
-    assert_libraries_match_cpu(&scenes::examples(), 2);
+    assert_libraries_match_cpu(&scenes::examples(), 1);
 }
 
 #[test]
 fn random_graphs_agree_with_the_cpu_in_every_language() {
     let scenes: Vec<_> = (0..12).map(|seed| (format!("seed {seed}"), random::scene(seed, 30))).collect();
-    assert_libraries_match_cpu(&scenes, 4);
+    assert_libraries_match_cpu(&scenes, 1);
 }
 
 #[test]

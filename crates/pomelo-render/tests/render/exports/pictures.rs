@@ -81,15 +81,15 @@ fn awkward_scenes_look_the_same_in_every_target() {
 }
 
 #[test]
-fn webgl_accepts_every_kind() {
-    let scenes = scenes::kinds();
-    let compile = |(_, scene): &Named| Job {
-        function: "library",
-        ..job(&shot(scene, SIZE, Way::Plain), Target::Glsl, json!({}))
-    };
-    for (result, (name, _)) in browser::run(scenes.iter().map(compile).collect()).into_iter().zip(&scenes) {
-        assert_eq!(result.err(), None, "{name}");
+fn webgl_and_webgpu_compile_every_kind() {
+    let scenes = [scenes::kinds(), scenes::code(), scenes::awkward(), scenes::examples()].concat();
+    let (mut jobs, mut names) = (Vec::new(), Vec::new());
+    for ((name, scene), target) in scenes.iter().flat_map(|scene| [(scene, Target::Glsl), (scene, Target::Wgsl)]) {
+        jobs.push(job(&shot(scene, SIZE, Way::Plain), target, json!({})));
+        names.push(format!("{name} in {target:?}"));
     }
+    let failures = browser::run(jobs).into_iter().zip(names).filter_map(|(result, name)| Some((name, result.err()?)));
+    assert_eq!(failures.collect::<Vec<_>>(), []);
 }
 
 fn pair(size: f32, more: &str) -> Shot {

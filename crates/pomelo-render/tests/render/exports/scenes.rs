@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use pomelo_nodes::{Join, Kind, Makes, Value, catalogue};
-use pomelo_scene::{Node, Scene, Wire, random};
+use pomelo_scene::{Name, Node, Scene, Wire, random};
 
 pub type Named = (String, Scene);
 
@@ -19,6 +19,22 @@ pub fn examples() -> Vec<Named> {
 
 pub fn kinds() -> Vec<Named> {
     catalogue().iter().filter_map(|kind| Some((kind.name.clone(), random::showing(kind, 3)?))).collect()
+}
+
+pub fn code() -> Vec<Named> {
+    let scene = |part: &str| {
+        let (name, text) = part.split_once('\n').unwrap();
+        let node = Node::new("code").with_value("code", Value::Text(text.into()));
+        (
+            name.into(),
+            Scene {
+                output: Some(name.into()),
+                nodes: [(Name::from(name), Arc::new(node))].into_iter().collect(),
+                ..Scene::default()
+            },
+        )
+    };
+    include_str!("code.wgsl").split("// # ").skip(1).map(scene).collect()
 }
 
 /// Scenes of the sorts that break exporters.

@@ -6,6 +6,8 @@ import * as THREE from "three";
 
 const canvas = document.createElement("canvas");
 const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, preserveDrawingBuffer: true });
+/** @type {GPUDevice | undefined} */
+let device;
 const renderer = new THREE.WebGLRenderer({ preserveDrawingBuffer: true });
 renderer.debug.onShaderError = (gl, program, vertex, fragment) => {
   throw new Error(gl.getShaderInfoLog(vertex) + gl.getShaderInfoLog(fragment) + gl.getProgramInfoLog(program));
@@ -25,8 +27,17 @@ const sourceOf = async (job) => (await fetch(job.address)).text();
 
 /** @type {Record<string, (job: Job & Record<string, any>) => Promise<HTMLCanvasElement>>} */
 const functions = {
-  async library(job) {
+  async glsl(job) {
     compiled(gl.FRAGMENT_SHADER, `${await sourceOf(job)}\nvoid main() {}`);
+    return canvas;
+  },
+
+  // A browser's own WGSL compiler is stricter than naga.
+  async wgsl(job) {
+    device ??= await (await navigator.gpu.requestAdapter()).requestDevice();
+    const { messages } = await device.createShaderModule({ code: await sourceOf(job) }).getCompilationInfo();
+    const errors = messages.filter(({ type }) => type === "error");
+    if (errors.length > 0) throw new Error(errors.map(({ lineNum, message }) => `${lineNum}: ${message}`).join("\n"));
     return canvas;
   },
 
