@@ -5,11 +5,14 @@
 //! [`Evaluator`] on the CPU, and a shader on the GPU. Both can prune a tape to what matters inside a small cell.
 
 mod analysis;
+mod cast;
 mod evaluate;
 mod frame;
+mod isolate;
 mod kernel;
 mod lattice;
 mod lower;
+mod place;
 mod program;
 mod prune;
 mod schedule;
@@ -17,6 +20,7 @@ mod setup;
 mod tape;
 
 pub use analysis::{Beyond, Extent, Facts, Fence};
+pub use cast::{Caster, Ray, Sighting};
 pub use evaluate::{Evaluator, Pruned, Surface, Surfaces};
 pub use frame::Frame;
 pub use kernel::{Kernel, KernelError};

@@ -180,6 +180,8 @@ pub struct NodeUse {
     pub group: Option<Name>,
     /// The group instance that it is inside, as a place in [`Program::nodes`].
     pub instance: Option<u32>,
+    /// The point that it is evaluated at.
+    pub point: Id,
     /// The operation behind each of the kind's inputs, or [`Id::NOTHING`] for one that has no number.
     pub inputs: SmallVec<[u32; 8]>,
     /// Its rows of [`Program::table`].
@@ -229,7 +231,11 @@ impl Program {
 
     /// Whether the output is a 2D shape.
     pub fn is_flat(&self) -> bool {
-        self.root.and_then(|root| self[root].shape()).is_some_and(|shape| shape.is_flat)
+        self.root.is_some_and(|root| self.is_flat_at(root))
+    }
+
+    pub fn is_flat_at(&self, id: Id) -> bool {
+        self[id].shape().is_some_and(|shape| shape.is_flat)
     }
 
     /// For each operation, whether the output's distance needs it, or with `surfaces`, its distance or surface.

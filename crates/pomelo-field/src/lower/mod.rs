@@ -171,6 +171,7 @@ impl<'a> Lowering<'a> {
             name: name.clone(),
             group: group.cloned(),
             instance: instance.map(|instance| instance.node_use),
+            point: space.point,
             inputs: smallvec::smallvec![Id::NOTHING.0; kind.inputs.len()],
             table: 0..0,
         });

@@ -1,5 +1,6 @@
 //! The field on the CPU.
 
+mod casting;
 mod catalogue;
 mod code;
 mod core;
