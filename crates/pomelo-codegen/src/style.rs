@@ -12,6 +12,8 @@ pub enum Style {
     Contours,
     /// No shading, for depth, normals and ids.
     Passes,
+    /// The viewport's section, and its views of normals, material ids and step counts.
+    Inspect,
 }
 
 impl Style {
@@ -29,9 +31,13 @@ impl Style {
             Self::Classic | Self::Passes => include_str!("shading/classic.wgsl"),
             Self::Studio => include_str!("shading/studio.wgsl"),
             Self::Contours => include_str!("shading/contours.wgsl"),
+            Self::Inspect => include_str!("shading/inspect.wgsl"),
         };
+        let is_counted = |word: &str| self == Self::Inspect && word == "safe_step";
+        let rays =
+            wgsl::replace_words(include_str!("shading/rays.wgsl"), |word| is_counted(word).then_some("counted_step"));
         let mut library = pomelo_nodes::library().clone();
-        for text in [include_str!("shading/material.wgsl"), include_str!("shading/rays.wgsl"), own] {
+        for text in [include_str!("shading/material.wgsl"), &rays, own] {
             library.add(wgsl::items(text));
         }
         library

@@ -118,7 +118,11 @@ impl Editor {
 
     /// Whether the picture and the shader text have yet to catch up with the scene.
     pub fn is_busy(&self) -> bool {
-        self.viewport.is_busy() || self.shader.is_busy() || self.pictures.is_busy() || self.fonts.is_busy()
+        self.viewport.is_busy()
+            || self.session.thumbnails.is_busy()
+            || self.shader.is_busy()
+            || self.pictures.is_busy()
+            || self.fonts.is_busy()
     }
 
     /// How many shaders the viewport has compiled.
@@ -144,6 +148,7 @@ impl eframe::App for Editor {
         }
         self.was_typing = self.context.text_edit_focused();
         self.tend_files();
+        crate::thumbnails::tend(&self.context, &mut self.session);
         self.fonts.tend(&self.context);
     }
 

@@ -28,6 +28,8 @@ mod shader_panel;
 mod shell;
 mod text_panel;
 mod theme;
+mod thumbnails;
+mod timeline;
 mod viewport;
 mod widgets;
 

@@ -18,13 +18,25 @@ pub struct Preferences {
     pub workspace: Workspace,
     pub shows_shader: bool,
     pub shows_sidebar: bool,
+    pub shows_grid: bool,
+    pub shows_thumbnails: bool,
+    /// Whether drags in the viewport go in round steps.
+    pub snaps: bool,
     /// The newest first.
     pub recent: Vec<PathBuf>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { workspace: Workspace::Both, shows_shader: true, shows_sidebar: true, recent: Vec::new() }
+        Self {
+            workspace: Workspace::Both,
+            shows_shader: true,
+            shows_sidebar: true,
+            shows_grid: true,
+            shows_thumbnails: true,
+            snaps: false,
+            recent: Vec::new(),
+        }
     }
 }
 

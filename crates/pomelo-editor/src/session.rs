@@ -10,11 +10,15 @@ use crate::diagram::Diagram;
 use crate::drafts::Drafts;
 use crate::preferences::Preferences;
 use crate::selection::Selection;
+use crate::thumbnails::Thumbnails;
+use crate::viewport::Viewing;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Playback {
     pub time: f32,
     pub is_playing: bool,
+    /// The stretch of time that playing goes round.
+    pub range: Option<[f32; 2]>,
 }
 
 /// A line for the status bar.
@@ -45,6 +49,8 @@ pub struct Session {
     pub(crate) drafts: Drafts,
     /// Not part of the history.
     pub view: View,
+    pub viewing: Viewing,
+    pub(crate) thumbnails: Thumbnails,
     pub playback: Playback,
     pub notice: Option<Notice>,
     pub preferences: Preferences,
@@ -54,7 +60,7 @@ pub struct Session {
     pub(crate) structure: u64,
 }
 
-fn lower(scene: &Scene) -> Result<(Arc<Program>, Setup), Problem> {
+pub(crate) fn lower(scene: &Scene) -> Result<(Arc<Program>, Setup), Problem> {
     let program = Program::lower(scene)?;
     let setup = program.setup()?;
     Ok((Arc::new(program), setup))
@@ -76,6 +82,8 @@ impl Session {
             problem: None,
             drafts: Drafts::default(),
             view: fitted.view,
+            viewing: Viewing::default(),
+            thumbnails: Thumbnails::default(),
             playback: Playback::default(),
             notice: None,
             preferences,

@@ -131,6 +131,8 @@ pub fn bold(size: f32) -> FontId {
 
 pub fn install(context: &Context) {
     context.options_mut(|options| {
+        // Slow frames must not turn a click into a long press.
+        options.input_options.max_click_duration = 3.0;
         options.fallback_theme = Theme::Dark;
         options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
     });

@@ -16,6 +16,8 @@ pub enum Layer {
     Normal,
     /// The material id, or -1 where there is nothing.
     Material,
+    /// A cutout that is premultiplied, to lay over something on the screen.
+    Overlay,
 }
 
 /// What passes.wgsl writes where there is nothing. It is no depth, normal or id.
@@ -24,13 +26,15 @@ const MISSED: u32 = 0x8000_8000;
 impl Layer {
     /// Whether its pixels are packed numbers from one ray each, which [`Layer::unpacked`] reads.
     pub fn is_pass(self) -> bool {
-        !matches!(self, Self::Color | Self::Cutout)
+        !matches!(self, Self::Color | Self::Cutout | Self::Overlay)
     }
 
     /// A pixel as three numbers. A single number fills all three.
     pub fn unpacked(self, pixel: Rgba<u8>) -> Vec3 {
         match (self, u32::from_le_bytes(pixel.0)) {
-            (Self::Color | Self::Cutout, _) => Vec3::from([0, 1, 2].map(|channel| f32::from(pixel[channel]) / 255.0)),
+            (Self::Color | Self::Cutout | Self::Overlay, _) => {
+                Vec3::from([0, 1, 2].map(|channel| f32::from(pixel[channel]) / 255.0))
+            }
             (Self::Depth, MISSED) => Vec3::splat(pomelo_nodes::EMPTY_DISTANCE),
             (Self::Depth, bits) => Vec3::splat(f32::from_bits(bits)),
             (Self::Material, MISSED) => Vec3::NEG_ONE,

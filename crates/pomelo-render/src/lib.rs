@@ -4,6 +4,7 @@
 //! is traced by an interpreter that looks up a pruned list for each cell of a grid. Either way a picture takes one
 //! ray for each pixel, then more for the pixels on edges. All the work is cut into submissions of a few milliseconds.
 
+mod aids;
 mod bench;
 mod film;
 mod gpu;
@@ -19,6 +20,7 @@ mod stage;
 mod still;
 mod tracer;
 
+pub use aids::{Aids, Ground, Inspection};
 pub use bench::Timings;
 pub use gpu::{Gpu, RenderError};
 pub use layer::Layer;

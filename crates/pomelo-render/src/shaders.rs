@@ -46,7 +46,8 @@ pub struct Shaders {
 }
 
 fn drawing(style: Style) -> &'static str {
-    if style == Style::Passes { include_str!("wgsl/passes.wgsl") } else { include_str!("wgsl/draw.wgsl") }
+    const DRAW: &str = concat!(include_str!("wgsl/draw.wgsl"), include_str!("wgsl/ground.wgsl"));
+    if style == Style::Passes { include_str!("wgsl/passes.wgsl") } else { DRAW }
 }
 
 fn pipeline(

@@ -7,7 +7,7 @@ use pomelo_codegen::Style;
 use pomelo_field::{Program, Setup};
 use pomelo_scene::Problem;
 
-use crate::Layer;
+use crate::{Aids, Layer};
 
 /// How a scene is traced. All give the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,16 +34,29 @@ pub struct Shot {
     pub size: UVec2,
     pub way: Way,
     pub layer: Layer,
+    pub aids: Aids,
 }
 
 impl Shot {
     /// From the scene's own camera, at its own settings.
     pub fn new(program: Arc<Program>, time: f32, size: UVec2) -> Result<Self, Problem> {
-        Ok(Self { setup: program.setup()?, program, time, size, way: Way::Automatic, layer: Layer::Color })
+        Ok(Self {
+            setup: program.setup()?,
+            program,
+            time,
+            size,
+            way: Way::Automatic,
+            layer: Layer::Color,
+            aids: Aids::default(),
+        })
     }
 
     pub(crate) fn style(&self) -> Style {
-        if self.layer.is_pass() { Style::Passes } else { Style::of(&self.program, self.setup.render.look) }
+        match () {
+            _ if self.layer.is_pass() => Style::Passes,
+            _ if self.aids.inspect() && !self.program.is_flat() => Style::Inspect,
+            _ => Style::of(&self.program, self.setup.render.look),
+        }
     }
 
     pub(crate) fn has_same_shapes(&self, other: &Self) -> bool {
@@ -53,5 +66,6 @@ impl Shot {
     pub(crate) fn looks_the_same(&self, other: &Self) -> bool {
         self.has_same_shapes(other)
             && (self.setup, self.size, self.way, self.layer) == (other.setup, other.size, other.way, other.layer)
+            && self.aids == other.aids
     }
 }

@@ -228,6 +228,7 @@ impl Stage {
         } else {
             numbers.extend([staged.table_start as f32, structure.only_material.map_or(-1.0, |place| place as f32)]);
             numbers.extend(live::packed_settings(setup, &staged.frame.extent).iter().flat_map(Vec4::to_array));
+            numbers.extend(staged.shot.aids.packed().iter().flat_map(Vec4::to_array));
         }
         self.gpu.queue.write_buffer(&self.frame, 0, bytemuck::cast_slice(&numbers));
     }

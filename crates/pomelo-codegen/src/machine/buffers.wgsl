@@ -5,6 +5,12 @@ struct Frame {
     // The place in the palette of the one material that the whole scene has, or a negative number.
     only_material: f32,
     settings: array<vec4f, SETTING_COUNT>,
+    // The grid's normal and spacing, and the section's normal and offset. Each is zero while it is off.
+    ground: vec4f,
+    section: vec4f,
+    ground_is_behind: f32,
+    inspection: f32,
+    contour_spacing: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

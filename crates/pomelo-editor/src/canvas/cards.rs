@@ -53,7 +53,10 @@ impl Sheet<'_> {
         }
         let tag = |node: &str, text: &str, color| {
             let Some(card) = self.diagram.analysis.index_of(node).map(|node| self.card(node)) else { return };
-            let line = Rect::from_min_size(card.min - vec2(-2.0, 17.0), vec2(card.width().max(60.0) * 2.0, 14.0));
+            let line = Rect::from_min_size(
+                card.min - vec2(-2.0 - 44.0 * self.zoom() * f32::from(self.zoom() >= DETAILED), 17.0),
+                vec2(card.width().max(60.0) * 2.0, 14.0),
+            );
             paint_text(ui.painter(), line, Align::Min, text, theme::bold(10.5), color);
         };
         let problem = self.session.problem.as_ref().and_then(|problem| Some((problem.node.as_ref()?, problem)));
@@ -77,6 +80,14 @@ impl Sheet<'_> {
             painter.rect_stroke(card, corner, (1.5, color), StrokeKind::Outside);
         }
         let size = self.text_size(30.0).clamp(7.5, 12.0);
+        let side = (card.height() - stripe.height()).min(0.45 * card.width());
+        let picture =
+            Rect::from_center_size(card.left_center() + vec2(side / 2.0, stripe.height() / 2.0), Vec2::splat(side));
+        let card = if side >= 22.0 && self.paint_thumbnail(painter, index, picture) {
+            card.with_min_x(picture.right() - 3.0)
+        } else {
+            card
+        };
         let name = node.name.chars().take(60).collect();
         let mut job =
             LayoutJob::simple(name, FontId::proportional(size), self.palette.text, (card.width() - 4.0).round());
@@ -86,6 +97,12 @@ impl Sheet<'_> {
         if self.zoom() >= PINNED {
             self.paint_pins(painter, index);
         }
+    }
+
+    /// Returns whether the node has one.
+    fn paint_thumbnail(&self, painter: &Painter, index: usize, rect: Rect) -> bool {
+        let is_wanted = self.session.preferences.shows_thumbnails && self.diagram.gives_shape(index);
+        is_wanted && self.session.thumbnails.paint(painter, &self.diagram.node(index).name, rect)
     }
 
     fn paint_pins(&self, painter: &Painter, index: usize) {
@@ -124,6 +141,8 @@ impl Sheet<'_> {
         let (node, card, zoom) = (self.diagram.node(index), self.card(index), self.zoom());
         let body = ui.interact(card.expand2(vec2(8.0 * zoom, 0.0)), ui.id().with(("card", &node.name)), GRAB);
         ui.painter().rect_filled(card, CORNER * zoom, self.palette.card);
+        let stroke = self.outline(index).map_or(Stroke::new(1.0, self.palette.line), |color| Stroke::new(1.5, color));
+        ui.painter().rect_stroke(card, CORNER * zoom, stroke, StrokeKind::Outside);
         self.paint_header(ui.painter(), index);
         let opacity = ui.opacity();
         ui.multiply_opacity(if node.node.muted { 0.45 } else { 1.0 });
@@ -136,8 +155,6 @@ impl Sheet<'_> {
             }
         }
         ui.set_opacity(opacity);
-        let stroke = self.outline(index).map_or(Stroke::new(1.0, self.palette.line), |color| Stroke::new(1.5, color));
-        ui.painter().rect_stroke(card, CORNER * zoom, stroke, StrokeKind::Outside);
         self.paint_pins(ui.painter(), index);
         widgets::labelled(body, &format!("Node {}", node.name))
     }
@@ -150,10 +167,15 @@ impl Sheet<'_> {
         painter.rect_filled(header, corner, palette.card.lerp_to_gamma(self.tint(node), 0.26));
         let (inner, icons) = (header.shrink2(vec2(8.0 * zoom, 0.0)), FontId::proportional(self.text_size(14.0)));
         let badge = if node.node.muted { icon::PROHIBIT } else { theme::category_icon(node.kind.category) };
-        paint_text(painter, inner, Align::Min, badge, icons.clone(), self.tint(node));
+        // The thumbnail stands up out of the header, in place of the badge.
+        let picture = Rect::from_min_size(header.left_bottom() + vec2(1.0, -43.0) * zoom, Vec2::splat(44.0 * zoom));
+        let has_picture = !node.node.muted && self.paint_thumbnail(painter, index, picture);
+        if !has_picture {
+            paint_text(painter, inner, Align::Min, badge, icons.clone(), self.tint(node));
+        }
         let eye = self.eye(index);
         let mut rest = inner
-            .with_min_x(inner.left() + 20.0 * zoom)
+            .with_min_x(inner.left() + if has_picture { 39.0 } else { 20.0 } * zoom)
             .with_max_x(eye.map_or(inner.right() - 4.0 * zoom, |eye| eye.left()));
         rest.min.x = paint_text(painter, rest, Align::Min, &node.name, theme::bold(self.text_size(12.0)), palette.text)
             .right()

@@ -13,10 +13,11 @@ use egui_phosphor::regular as icon;
 use crate::requests::Requests;
 use crate::{Editor, Session, viewport, widgets};
 
-pub static MENUS: [(&str, &[Item]); 5] = [
+pub static MENUS: [(&str, &[Item]); 6] = [
     ("File", file::MENU),
     ("Edit", edit::MENU),
     ("Node", node::MENU),
+    ("Model", viewport::MODEL_MENU),
     ("View", viewport::MENU),
     ("Window", view::MENU),
 ];
@@ -125,7 +126,7 @@ impl Command {
         self.button(ui, session, out, |ui| widgets::flat_button(ui, &text, (self.is_on)(session)));
     }
 
-    fn menu_item(&'static self, ui: &mut Ui, session: &Session, out: &mut Requests) {
+    pub fn menu_item(&'static self, ui: &mut Ui, session: &Session, out: &mut Requests) {
         let mark = if (self.is_on)(session) { icon::CHECK } else { self.icon };
         let button = Button::new(format!("{mark}   {}", self.title)).shortcut_text(self.shortcut(ui.ctx()));
         if widgets::labelled(ui.add_enabled((self.is_enabled)(session), button), self.title).clicked() {
@@ -171,7 +172,7 @@ pub fn show_menus(ui: &mut Ui, session: &Session, out: &mut Requests) {
 /// What a right click on a node offers.
 pub fn show_node_menu(ui: &mut Ui, session: &Session, out: &mut Requests) {
     let sections: [&[&Command]; 4] = [
-        &[&node::MODIFY, &node::SHOW, &node::MUTE, &edit::RENAME],
+        &[&node::MODIFY, &node::SHOW, &viewport::SOLO, &node::MUTE, &edit::RENAME],
         &[&node::UNITE, &node::BLEND, &node::SUBTRACT, &node::INTERSECT],
         &[&node::MAKE_GROUP, &node::ENTER, &node::UNGROUP, &node::FRAME],
         &[&edit::DUPLICATE, &edit::COPY, &edit::DISSOLVE, &edit::DELETE],
@@ -189,13 +190,17 @@ pub fn show_node_menu(ui: &mut Ui, session: &Session, out: &mut Requests) {
 
 pub fn place_of_pointer(editor: &Editor) -> Place {
     let is_over = |rect: egui::Rect| editor.context.pointer_latest_pos().is_some_and(|at| rect.contains(at));
-    if is_over(editor.viewport.rect) || !editor.canvas.rect.is_positive() { Place::Viewport } else { Place::Graph }
+    if is_over(editor.viewport.panel()) || !editor.canvas.rect.is_positive() { Place::Viewport } else { Place::Graph }
 }
 
 /// Takes this frame's shortcuts out of its input.
 pub fn take_shortcuts(editor: &Editor) -> Requests {
     let (context, mut out) = (&editor.context, Requests::default());
-    if editor.dialogs.is_open() || egui::Popup::is_any_open(context) || editor.canvas.is_engaged() {
+    if editor.dialogs.is_open()
+        || egui::Popup::is_any_open(context)
+        || editor.canvas.is_engaged()
+        || editor.viewport.is_engaged()
+    {
         return out;
     }
     let (is_typing, place) = (context.text_edit_focused() || editor.was_typing, place_of_pointer(editor));

@@ -101,6 +101,12 @@ fn show_input(ui: &mut Ui, node: &Resolved, input: &Input, session: &Session, ou
     }
     let value = node.node.value(input);
     Popup::menu(&field.tool(icon::DOTS_THREE_VERTICAL, "More")).style(widgets::menu_style).show(|ui| {
+        if let Some(value @ (Value::Number(_) | Value::Vector(_))) = value.cloned().filter(|_| input.ty.takes_wire())
+            && ui.button("Animate").clicked()
+        {
+            let pin = pin.clone();
+            out.run(move |editor| crate::timeline::keys::animate(&mut editor.session, &pin, &value));
+        }
         let mut item = |label: &str, is_enabled: bool, edit: Edit| {
             if ui.add_enabled(is_enabled, egui::Button::new(label)).clicked() {
                 out.edit(edit);

@@ -1,40 +1,12 @@
 //! The cut box in the viewport, with a handle on each face.
 
-use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Sense, Ui, vec2};
+use egui::{Align2, Color32, CursorIcon, Rect, Sense, Ui, vec2};
 use glam::Vec3;
-use pomelo_field::View;
 use pomelo_nodes::Aabb;
 
 use crate::theme::{self, Palette};
+use crate::viewport::Lens;
 use crate::widgets;
-
-pub struct Lens {
-    pub view: View,
-    pub screen: Rect,
-}
-
-impl Lens {
-    /// How far in front of the nearest that is drawn a point is.
-    fn clearance(&self, point: Vec3) -> f32 {
-        (point - self.view.eye).dot(self.view.axes().z_axis) - self.view.eye.distance(self.view.target) / 100.0
-    }
-
-    fn place(&self, point: Vec3) -> Pos2 {
-        let seen = self.view.axes().transpose() * (point - self.view.eye);
-        let depth = if self.view.orthographic { self.view.eye.distance(self.view.target) } else { seen.z };
-        self.screen.center() + vec2(seen.x, -seen.y) * self.screen.height() / (2.0 * depth * self.view.half_height())
-    }
-
-    fn point(&self, point: Vec3) -> Option<Pos2> {
-        (self.clearance(point) > 0.0).then(|| self.place(point))
-    }
-
-    fn line(&self, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
-        let [a, b] = ends.map(|end| self.clearance(end));
-        let cut = self.place(ends[0].lerp(ends[1], a / (a - b)));
-        (a.max(b) > 0.0).then(|| ends.map(|end| self.point(end).unwrap_or(cut)))
-    }
-}
 
 /// Returns the box after a drag of one of its faces.
 pub fn show(ui: &mut Ui, lens: &Lens, cut: Aabb) -> Option<Aabb> {

@@ -164,7 +164,7 @@ impl MeshPanel {
 
     /// The cut box and the thinnest wall, over the picture at `viewport`.
     pub fn show_over(&mut self, ui: &mut Ui, viewport: egui::Rect, session: &Session) {
-        let lens = cut_box::Lens { view: session.view, screen: viewport };
+        let lens = crate::viewport::Lens::new(session.view, viewport, session.setup().framing);
         if let Some(cut) = self.form.cut.or(self.automatic_cut) {
             self.form.cut = cut_box::show(ui, &lens, cut).or(self.form.cut);
         }

@@ -60,7 +60,11 @@ impl Form {
         let (program, setup, time) = (session.program.clone(), session.setup(), session.playback.time);
         let part = self.animation.part.clone().filter(|_| !format.is_movie());
         let animation = is_animation.then_some(Animation { part, ..self.animation });
-        Output { shot: Shot { program, setup, time, size: self.size, way: Way::Automatic, layer }, format, animation }
+        Output {
+            shot: Shot { program, setup, time, size: self.size, way: Way::Automatic, layer, aids: Default::default() },
+            format,
+            animation,
+        }
     }
 
     /// The picture, or the frame that is previewed.

@@ -1,9 +1,11 @@
-//! Moving the view with the pointer.
+//! Moving the view.
 
 use egui::{PointerButton, Response, Ui, Vec2};
-use glam::Quat;
+use glam::{Quat, Vec3};
 use pomelo_field::View;
+use pomelo_nodes::Aabb;
 
+use crate::Session;
 use crate::widgets::Scroll;
 
 const RADIANS_PER_POINT: f32 = 0.008;
@@ -40,4 +42,29 @@ pub fn navigate(ui: &Ui, response: &Response, mut view: View) -> View {
         view = if pans { pan(view, moved, response.rect.height()) } else { orbit(view, moved) };
     }
     if scroll.zoom == 1.0 { view } else { zoom(view, scroll.zoom) }
+}
+
+/// Takes up a view that the pointer has asked for. Orbiting away from an axis brings the perspective back.
+pub fn follow(session: &mut Session, view: View) {
+    let has_turned = view.axes().z_axis.distance(session.view.axes().z_axis) > 1e-3;
+    session.view = view;
+    if has_turned && std::mem::take(&mut session.viewing.is_on_axis) {
+        session.view.orthographic = false;
+    }
+}
+
+/// Looks along an axis with no perspective. Asked for the side that it is on, it goes to the other.
+pub fn look_from(session: &mut Session, side: Vec3) {
+    let view = session.view;
+    let is_there = view.orthographic && view.axes().z_axis.dot(side) < -0.999_999;
+    let eye = view.target + if is_there { -side } else { side } * view.eye.distance(view.target);
+    session.viewing.is_on_axis |= !view.orthographic;
+    session.view = View { eye, orthographic: true, ..view };
+}
+
+/// The view from the same side that holds `bounds`, in a picture this many times as wide as it is high.
+pub fn framing(view: View, bounds: Aabb, aspect: f32) -> View {
+    let view = view.framing(bounds, view.eye - view.target);
+    // That fills the height, which is too much for a picture that is taller than it is wide.
+    View { eye: view.target.lerp(view.eye, Some(1.0 / aspect).filter(|ratio| *ratio > 1.0).unwrap_or(1.0)), ..view }
 }

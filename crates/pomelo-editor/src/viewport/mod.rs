@@ -1,122 +1,326 @@
-//! The live picture.
+//! The live picture, and modelling in it.
+//!
+//! The GPU draws the `Subject`, with the grid and any view for inspecting it. All that depends on the selection is
+//! worked out on the CPU and painted over the picture, so it costs no shader and no new picture.
 
 mod camera;
 mod commands;
+mod compass;
+mod gizmo;
+mod lens;
+mod measure;
+mod outline;
+mod overlay;
 mod picture;
+mod reference;
+mod shelf;
+mod subject;
 mod toolbar;
+mod viewing;
 
-use egui::{Align, Color32, Rect, Sense, Ui, vec2};
-use pomelo_render::{Layer, RenderError, Shot, Status, Way};
+use std::sync::Arc;
+
+use egui::{Color32, Popup, Pos2, Rect, Response, Sense, Ui, vec2};
+use glam::Vec3;
+use pomelo_field::{Program, Setup};
+use pomelo_render::{Aids, Ground, Layer, RenderError, Shot, Status, Way};
+use pomelo_scene::Problem;
 
 use crate::requests::Requests;
-use crate::theme::{self, Palette};
+use crate::session::refusal;
+use crate::theme::Palette;
+use crate::timeline::Timeline;
 use crate::{Session, widgets};
-pub use commands::MENU;
+pub use commands::{MENU, MODEL_MENU, SOLO};
+use gizmo::Gizmo;
+pub use gizmo::{Rig, realise};
+pub use lens::{Lens, round_step, rounded};
+use outline::Outline;
+use overlay::Bars;
 use picture::Picture;
+use reference::References;
+use subject::{Focus, Pick};
+pub use subject::{Subject, showing};
+use viewing::Solo;
+pub use viewing::{Section, Tool, Viewing};
+
+const AXES: [&str; 3] = ["X", "Y", "Z"];
+/// They lie on the picture, so they are the same in both themes.
+const AXIS_COLORS: [Color32; 3] =
+    [Color32::from_rgb(245, 92, 104), Color32::from_rgb(112, 208, 96), Color32::from_rgb(88, 158, 255)];
+const SELECTED: Color32 = Color32::from_rgb(214, 240, 88);
+
+/// A solo, lowered from the scene that the session's program is of.
+struct Soloed {
+    solo: Solo,
+    of: Arc<Program>,
+    lowered: Option<Result<(Arc<Program>, Setup), Problem>>,
+}
 
 pub struct Viewport {
     /// On the screen. It is nothing while the viewport is hidden.
     pub rect: Rect,
+    /// With its toolbar and the timeline.
+    panel: Rect,
     picture: Picture,
     status: Result<Status, RenderError>,
     /// When the picture began to wait for a shader, by the window's clock.
     waiting_since: Option<f64>,
-    /// The window's clock at the last frame, while playing.
-    played_at: Option<f64>,
     /// The anti-aliasing level that the toggle turns back on.
     samples: u32,
+    /// The session's count of scenes when this last showed.
+    opened: u64,
+    soloed: Option<Soloed>,
+    focus: Option<Arc<Focus>>,
+    outline: Outline,
+    gizmo: Gizmo,
+    references: References,
+    timeline: Timeline,
+    /// Where the selection's menu is open.
+    menu: Option<Pos2>,
 }
 
 impl Viewport {
     pub fn new(graphics: eframe::egui_wgpu::RenderState) -> Result<Self, RenderError> {
-        let picture = Picture::new(graphics)?;
         Ok(Self {
             rect: Rect::NOTHING,
-            picture,
+            panel: Rect::NOTHING,
+            picture: Picture::new(graphics)?,
             status: Ok(Status::Drawing),
             waiting_since: None,
-            played_at: None,
             samples: 2,
+            opened: 0,
+            soloed: None,
+            focus: None,
+            outline: Outline::default(),
+            gizmo: Gizmo::default(),
+            references: References::default(),
+            timeline: Timeline::default(),
+            menu: None,
         })
     }
 
     pub fn is_busy(&self) -> bool {
-        self.rect.is_positive() && matches!(self.status, Ok(Status::Compiling | Status::Drawing))
+        let is_drawing = matches!(self.status, Ok(Status::Compiling | Status::Drawing));
+        self.rect.is_positive() && (is_drawing || self.outline.is_busy() || self.references.is_busy())
+    }
+
+    pub fn panel(&self) -> Rect {
+        if self.rect.is_positive() { self.panel } else { Rect::NOTHING }
+    }
+
+    /// Whether a drag or a menu has the keyboard.
+    pub fn is_engaged(&self) -> bool {
+        self.rect.is_positive() && (self.gizmo.is_dragging() || self.menu.is_some())
     }
 
     pub fn compile_count(&self) -> usize {
         self.picture.compile_count()
     }
 
+    fn solo(&self) -> Option<&Result<(Arc<Program>, Setup), Problem>> {
+        self.soloed.as_ref()?.lowered.as_ref()
+    }
+
+    fn setup(&self, session: &Session) -> Setup {
+        self.solo()
+            .and_then(|solo| solo.as_ref().ok())
+            .map_or(session.setup(), |solo| Setup { view: session.view, ..solo.1 })
+    }
+
+    pub fn lens(&self, session: &Session) -> Lens {
+        Lens::new(session.view, self.rect, self.setup(session).framing)
+    }
+
+    /// What is shown and selected. It stays the same `Arc` until either changes.
+    fn focus(&mut self, session: &Session) -> Arc<Focus> {
+        let solo = session.viewing.solo.as_ref();
+        self.soloed.take_if(|own| Some(&own.solo) != solo || !Arc::ptr_eq(&own.of, &session.program));
+        if let (Some(solo), None) = (solo, &self.soloed) {
+            self.soloed =
+                Some(Soloed { solo: solo.clone(), of: session.program.clone(), lowered: solo.lower(session) });
+        }
+        let program = self.solo().and_then(|solo| solo.as_ref().ok()).map_or(&session.program, |solo| &solo.0).clone();
+        let kept = self.focus.take().filter(|focus| focus.subject.is(&program, session.playback.time));
+        let (group, names) = (session.group(), session.selection.names());
+        let focus = match kept {
+            Some(kept) if kept.group.as_ref() == group && kept.names == names => kept,
+            _ => {
+                let subject = kept.map_or_else(
+                    || Arc::new(Subject::new(program, session.playback.time)),
+                    |kept| kept.subject.clone(),
+                );
+                Arc::new(Focus { subject, group: group.cloned(), names: names.to_vec() })
+            }
+        };
+        self.focus.insert(focus).clone()
+    }
+
+    pub fn rig(&mut self, session: &Session) -> Option<Arc<Rig>> {
+        let focus = self.focus(session);
+        self.gizmo.rig(session, &focus)
+    }
+
+    fn pick(&self, session: &Session, at: Pos2) -> Option<Pick> {
+        let lens = self.lens(session);
+        let ray = session.viewing.section.map_or(lens.ray(at), |section| section.clip(&lens.view, lens.ray(at)));
+        self.focus.as_ref()?.subject.pick(ray)
+    }
+
+    /// The point and normal at a place on the screen: of a surface, the ground, or the plane through the target.
+    fn under(&self, session: &Session, at: Pos2) -> (Vec3, Vec3) {
+        let lens = self.lens(session);
+        let ray = lens.ray(at);
+        let to_target = (lens.view.target - ray.origin).dot(lens.forward()) / ray.direction.dot(lens.forward());
+        let to_ground = Some(-ray.origin.y / ray.direction.y).filter(|t| (0.0..3.0 * to_target).contains(t));
+        self.pick(session, at)
+            .map_or((ray.at(to_ground.unwrap_or(to_target)), Vec3::Y), |pick| (pick.point, pick.normal))
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
-        toolbar::show(ui, session, out);
+        if std::mem::replace(&mut self.opened, session.opened) != session.opened {
+            (self.references, self.gizmo, self.timeline) = Default::default();
+        }
+        self.panel = ui.max_rect();
+        self.timeline.show(ui, session, out);
+        let carried = toolbar::show(ui, session, out);
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(vec2(1.0, 1.0)), Sense::CLICK | Sense::DRAG);
+        let (response, painter, focus) =
+            (widgets::labelled(response, "Viewport"), ui.painter_at(rect), self.focus(session));
         self.rect = rect;
-        let view = camera::navigate(ui, &widgets::labelled(response, "Viewport"), session.view);
-        let time = self.play(ui, session);
-        if (view, time) != (session.view, session.playback.time) {
-            out.run(move |editor| (editor.session.view, editor.session.playback.time) = (view, time));
+        if self.soloed.is_some() && self.solo().is_none() {
+            out.run(commands::SOLO.run);
         }
-        let pixels = (rect.size() * ui.pixels_per_point()).round();
-        let setup = pomelo_field::Setup { view, ..session.setup() };
-        let size = glam::vec2(pixels.x, pixels.y).as_uvec2();
+        let view = if self.gizmo.is_dragging() { session.view } else { camera::navigate(ui, &response, session.view) };
+        if view != session.view {
+            out.run(move |editor| camera::follow(&mut editor.session, view));
+        }
+        let lens = Lens::new(view, rect, self.setup(session).framing);
+        self.references.tend(out);
+        self.show_picture(ui, &lens, session, &focus.subject);
+        self.outline.follow(ui.ctx(), &focus, lens);
+        self.outline.paint(&painter, &lens, SELECTED);
+
+        let is_taken = self.gizmo.show(ui, &response, &lens, session, &focus, out);
+        if session.viewing.tool == Tool::Measure {
+            measure::show(ui, &response, &lens, session, |at| self.under(session, at).0, out);
+        } else if !is_taken {
+            self.select(ui, &response, session, &focus, out);
+        }
+        if let Some((kind, at, is_dropped)) = carried.filter(|carried| rect.contains(carried.1)) {
+            painter.circle(at, shelf::DROPPED / 2.0, SELECTED.gamma_multiply(0.25), (1.5, SELECTED));
+            let (kind, carves) = (pomelo_nodes::find(kind).filter(|_| is_dropped), session.viewing.carves);
+            kind.inspect(|&kind| out.run(move |editor| editor.add_shape(kind, carves, Some(at))));
+        }
+
+        compass::show(ui, &lens, out);
+        let mut bars = Bars::new(rect);
+        bars.show_tools(ui, session, out);
+        bars.show_modes(ui, &lens, session, out);
+        self.references.show_bar(ui, &mut bars, &lens, out);
+        if let Some((text, color)) = self.state(ui, session) {
+            bars.notice(ui, &text, color);
+        }
+        self.show_menu(ui, session, out);
+    }
+
+    fn show_picture(&mut self, ui: &Ui, lens: &Lens, session: &Session, subject: &Subject) {
+        let (viewing, painter, is_cut_out) =
+            (&session.viewing, ui.painter_at(self.rect), self.references.is_shown(lens));
+        let across = lens.axis().or(subject.program.is_flat().then_some(2));
+        let pitch = lens.pitch(lens.view.target);
+        let aids = Aids {
+            ground: session.preferences.shows_grid.then_some(Ground {
+                axis: across.unwrap_or(1),
+                is_behind: across.is_some(),
+                spacing: lens::decade(50.0 * pitch) as f32,
+            }),
+            inspection: viewing.inspection,
+            section: viewing.section.map(|section| section.facing(&lens.view)),
+            contour_spacing: lens.contour_spacing(),
+        };
+        let pixels = (self.rect.size() * ui.pixels_per_point()).round();
         self.status = self.picture.advance(&Shot {
-            program: session.program.clone(),
-            setup,
-            time,
-            size,
+            program: subject.program.clone(),
+            setup: Setup { view: lens.view, ..self.setup(session) },
+            time: subject.time,
+            size: glam::vec2(pixels.x, pixels.y).as_uvec2(),
             way: Way::Automatic,
-            layer: Layer::Color,
+            layer: if is_cut_out { Layer::Overlay } else { Layer::Color },
+            aids,
         });
-        self.picture.paint(ui.painter(), rect);
+        if is_cut_out {
+            painter.rect_filled(self.rect, 0.0, Color32::from_rgb(42, 46, 55));
+            self.references.paint(&painter, lens);
+        }
+        self.picture.paint(&painter, self.rect);
         match self.status {
             Ok(Status::Drawing) => ui.ctx().request_repaint(),
             Ok(Status::Compiling) => ui.ctx().request_repaint_after_secs(0.05),
             Ok(Status::Finished) | Err(_) => {}
         }
-        self.show_state(ui, session);
     }
 
-    /// The time to draw.
-    fn play(&mut self, ui: &Ui, session: &Session) -> f32 {
-        const LONGEST_STEP: f64 = 0.25;
-        let now = (session.playback.is_playing && session.program.is_animated()).then(|| ui.input(|input| input.time));
-        if now.is_some() {
-            ui.ctx().request_repaint();
+    /// A click selects the node whose surface it is on. A right click also opens the selection's menu.
+    fn select(&mut self, ui: &Ui, response: &Response, session: &Session, focus: &Focus, out: &mut Requests) {
+        let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked() || response.secondary_clicked())
+        else {
+            return;
+        };
+        let modifiers = ui.input(|input| input.modifiers);
+        let Some((point, node)) = self.pick(session, at).and_then(|pick| Some((pick.point, pick.node?))) else {
+            if response.clicked() && modifiers.is_none() {
+                out.run(|editor| editor.session.selection.set([]));
+            }
+            return;
+        };
+        let (index, node) = focus.subject.owner(node, session.group());
+        let (name, group) = (node.name.clone(), node.group.clone());
+        self.gizmo.choose(Some(index), point);
+        self.menu = response.secondary_clicked().then_some(at);
+        if group != focus.group {
+            out.run(move |editor| editor.session.reveal(group.as_ref(), &name));
+        } else if session.diagram.card(&name).is_some() && (response.clicked() || !session.selection.contains(&name)) {
+            out.click_node(&name, modifiers);
         }
-        let step = std::mem::replace(&mut self.played_at, now).zip(now).map_or(0.0, |(before, now)| now - before);
-        session.playback.time + step.min(LONGEST_STEP) as f32
+    }
+
+    fn show_menu(&mut self, ui: &Ui, session: &Session, out: &mut Requests) {
+        let Some(at) = self.menu else { return };
+        // The click that opens it must not close it.
+        if ui.input(|input| input.pointer.secondary_released()) {
+            return ui.ctx().request_repaint();
+        }
+        let mut is_open = true;
+        let popup = Popup::new(ui.id().with("menu"), ui.ctx().clone(), at, ui.layer_id()).kind(egui::PopupKind::Menu);
+        let popup =
+            popup.layout(egui::Layout::top_down_justified(egui::Align::Min)).style(widgets::menu_style).width(230.0);
+        popup.open_bool(&mut is_open).show(|ui| crate::commands::show_node_menu(ui, session, out));
+        self.menu.take_if(|_| !is_open);
     }
 
     /// Says so whenever the picture is not of the scene as it stands.
-    fn show_state(&mut self, ui: &Ui, session: &Session) {
+    fn state(&mut self, ui: &Ui, session: &Session) -> Option<(String, Color32)> {
         const NOTICEABLE: f64 = 0.2;
         let (palette, now) = (Palette::of(ui), ui.input(|input| input.time));
         self.waiting_since = (self.status == Ok(Status::Compiling)).then(|| self.waiting_since.unwrap_or(now));
-        let (text, color) = match (&session.problem, &self.status) {
-            (Some(problem), _) => (format!("Stale picture. {}", crate::session::refusal(problem)), palette.error),
-            (_, Err(error)) => (format!("Stale picture. {}", widgets::title(&error.to_string())), palette.error),
-            _ if self.waiting_since.is_some_and(|since| now - since > NOTICEABLE) => {
-                ("Compiling…".into(), palette.text)
+        let hint = |text: &str| Some((text.into(), palette.text));
+        match (&session.problem, self.solo(), &self.status) {
+            (Some(problem), ..) => Some((format!("Stale picture. {}", refusal(problem)), palette.error)),
+            (_, Some(Err(problem)), _) => {
+                Some((format!("It cannot be shown alone. {}", refusal(problem)), palette.error))
             }
-            _ if session.scene().output.is_none() && !session.scene().nodes.is_empty() => {
-                ("Nothing is drawn yet. Click the eye on a shape's node.".into(), palette.text)
+            (.., Err(error)) => Some((format!("Stale picture. {}", widgets::title(&error.to_string())), palette.error)),
+            _ if self.waiting_since.is_some_and(|since| now - since > NOTICEABLE) => hint("Compiling…"),
+            _ if session.scene().nodes.is_empty() => hint("Click a shape above to begin."),
+            (_, None, _) if session.scene().output.is_none() => {
+                hint("Nothing is drawn yet. Click the eye on a shape's node.")
             }
-            _ => return,
-        };
-        let (painter, backing) = (ui.painter_at(self.rect), ui.painter().add(egui::Shape::Noop));
-        let line =
-            Rect::from_min_size(self.rect.left_bottom() + vec2(18.0, -34.0), vec2(self.rect.width() - 36.0, 18.0));
-        let taken =
-            widgets::paint_text(&painter, line, Align::Min, &text, egui::FontId::proportional(theme::TEXT_SIZE), color);
-        painter.set(
-            backing,
-            egui::Shape::rect_filled(
-                taken.expand2(vec2(9.0, 5.0)),
-                6.0,
-                palette.panel.lerp_to_gamma(Color32::TRANSPARENT, 0.08),
-            ),
-        );
+            _ if session.viewing.tool == Tool::Measure && session.viewing.measured.is_empty() => {
+                hint("Click two points to measure between them.")
+            }
+            _ => None,
+        }
     }
 }

@@ -7,4 +7,6 @@ mod monkey;
 mod panels;
 mod pictures;
 mod text;
+mod timeline;
+mod viewport;
 mod whole_job;

@@ -2,11 +2,11 @@ var<workgroup> ray_colors: array<vec4f, 64>;
 
 // A pixel, with its colour premultiplied.
 fn composited(color: vec4f, top_left: vec2f) -> vec4f {
-    return select(vec4f(over_backdrop(color, top_left + 0.5), 1.0), color, job.layer == LAYER_CUTOUT);
+    return select(vec4f(over_backdrop(color, top_left + 0.5), 1.0), color, job.layer == LAYER_CUTOUT || job.layer == LAYER_OVERLAY);
 }
 
 fn show(pixel: vec2u, color: vec4f) {
-    textureStore(picture, pixel, vec4f(color.rgb / max(color.a, 1e-6), color.a));
+    textureStore(picture, pixel, select(vec4f(color.rgb / max(color.a, 1e-6), color.a), color, job.layer == LAYER_OVERLAY));
 }
 
 // One ray for each thread: through the middle of a tile's pixels, or through the samples of the pixels on edges.
@@ -32,11 +32,15 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let top_left = vec2f(job.origin + pixel);
     var color = vec4f();
     var hit = Hit();
+    var gridded = vec4f();
     if has_ray {
         let ray = camera_ray(top_left + offset);
         hit = trace(ray);
         color = shade(ray, hit);
         note_if_cut_short();
+        gridded = with_ground(color, ray, hit);
+        // The grid's lines are smooth already, so the search for edges must not see them.
+        color = select(gridded, color, job.mode == MODE_FINE);
     }
 
     if job.mode == MODE_EDGES {
@@ -52,7 +56,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let shown = composited(color, top_left);
         samples[sample_index(pixel)] = (pack4x8unorm(shown) & ~GRAZED) | select(0u, GRAZED, hit.grazed);
         if job.mode == MODE_FINE {
-            show(pixel, shown);
+            show(pixel, composited(gridded, top_left));
         }
     }
 }

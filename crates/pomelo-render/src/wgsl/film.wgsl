@@ -23,6 +23,7 @@ const MODE_EDGES = 2u;
 const LAYER_CUTOUT = 1u;
 const LAYER_DEPTH = 2u;
 const LAYER_NORMAL = 3u;
+const LAYER_OVERLAY = 5u;
 
 // Refining is dispatched in rows of this many workgroups.
 const EDGE_GROUPS_PER_ROW = 64u;

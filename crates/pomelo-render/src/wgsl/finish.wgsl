@@ -61,6 +61,6 @@ fn stretch(@builtin(global_invocation_id) id: vec3u) {
     let upper = mix(sample_at(low), sample_at(low + vec2i(1, 0)), part.x);
     let lower = mix(sample_at(low + vec2i(0, 1)), sample_at(low + vec2i(1, 1)), part.x);
     if all(id.xy < size) {
-        textureStore(picture, id.xy, vec4f(mix(upper, lower, part.y).rgb, 1.0));
+        textureStore(picture, id.xy, mix(upper, lower, part.y));
     }
 }

@@ -114,6 +114,10 @@ fn safe_step(p: vec3f, enough: f32) -> f32 {
     return looked_up(p, max(0.7 * enough / grid.cell_size + 0.4, NEAR_FOR_STEPS)).y;
 }
 
+fn is_exact(p: vec3f) -> bool {
+    return grid.margin < 0.0 || all(in_cells(p) == within_grid(in_cells(p)));
+}
+
 fn distance_at(p: vec3f) -> f32 {
     return run(list_at(p), p, false, 0.0).distance;
 }

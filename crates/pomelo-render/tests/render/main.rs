@@ -1,5 +1,6 @@
 //! Pictures, on whatever GPU there is.
 
+mod aids;
 mod catalogue;
 mod classic;
 mod exports;

@@ -1,5 +1,7 @@
 //! The pictures in the README and in docs/editor.md, which `cargo xtask pictures` makes.
 
+mod viewport;
+
 use egui::{Event, Key, vec2};
 
 use crate::driver::{CTRL, Driver, Memory, NONE, Start};

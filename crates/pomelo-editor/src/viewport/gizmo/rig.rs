@@ -1,0 +1,291 @@
+//! The selected nodes as things that stand somewhere. All of it is read from what their inputs declare.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, BVec3, Quat, Vec3, vec3};
+use pomelo_field::{Frame, Id, Program};
+use pomelo_nodes::{Aabb, Input, InputType, Kind, Unit, Value, euler};
+use pomelo_scene::{Name, Node, Pin};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Session;
+use crate::timeline::keys::settable;
+use crate::viewport::subject::Focus;
+
+#[derive(Clone)]
+pub struct Part {
+    pub name: Name,
+    pub node: Arc<Node>,
+    pub kind: Arc<Kind>,
+    /// For each input, its value at this time, and the components that can be changed.
+    values: Vec<(Vec3, BVec3)>,
+    pub world_from_parent: Affine3A,
+    /// What it turns and grows about, in its parent's space.
+    pub pivot: Vec3,
+    pub is_flat: bool,
+    /// For a transform that is yet to be made: the node that it is to move.
+    pub wraps: Option<Name>,
+}
+
+impl Part {
+    pub fn value(&self, input: &str) -> Option<Vec3> {
+        Some(self.values[self.kind.input_index(input)?].0)
+    }
+
+    pub fn free(&self, input: &str) -> BVec3 {
+        self.kind.input_index(input).map_or(BVec3::FALSE, |index| self.values[index].1)
+    }
+
+    pub fn pin(&self, input: &str) -> Pin {
+        Pin::new(&self.name, input)
+    }
+
+    /// The input that says where it is.
+    pub fn place(&self) -> &'static str {
+        if self.kind.input("translate").is_some() { "translate" } else { "center" }
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.value(self.place()).unwrap_or_default()
+    }
+
+    /// In degrees about each axis.
+    pub fn angles(&self) -> Vec3 {
+        self.value("rotation").unwrap_or_default() * if self.is_flat { Vec3::Z } else { Vec3::ONE }
+    }
+
+    pub fn rotation(&self) -> Quat {
+        euler(self.angles())
+    }
+
+    /// From the space that its sizes and points are given in.
+    pub fn world_from_own(&self) -> Affine3A {
+        self.world_from_parent * Affine3A::from_rotation_translation(self.rotation(), self.position())
+    }
+
+    /// Its lengths and points, apart from its place.
+    pub fn lengths(&self) -> impl Iterator<Item = &Input> {
+        let is_length = |input: &&Input| input.unit == Unit::Length && !matches!(input.ty, InputType::Rows(_));
+        self.kind
+            .inputs
+            .iter()
+            .filter(is_length)
+            .filter(|input| input.name != self.place() && self.free(&input.name).any())
+    }
+
+    /// Whether a length is a place in a primitive, such as the end of a line.
+    pub fn is_point(&self, input: &Input) -> bool {
+        self.kind.is_primitive() && input.ty == InputType::Vector && input.range.0 < 0.0
+    }
+
+    /// Its lists of points.
+    pub fn paths(&self) -> impl Iterator<Item = (&Input, &Arc<[Vec<f32>]>)> {
+        self.kind.inputs.iter().filter_map(|input| match (input.ty, self.node.value(input)) {
+            (InputType::Rows(2 | 3), Some(Value::Rows(rows))) => Some((input, rows)),
+            _ => None,
+        })
+    }
+}
+
+/// A place on a shape that follows one number.
+#[derive(Clone)]
+pub struct Size {
+    pub input: String,
+    pub component: Option<usize>,
+    pub at: Vec3,
+    /// How far the place moves for each unit of the number.
+    pub pace: Vec3,
+    /// The axis of the face that it is on, unless it only slides in from a corner.
+    pub axis: Option<usize>,
+    /// Whether the opposite face can be held still, by moving the centre along.
+    pub is_one_sided: bool,
+}
+
+pub struct Rig {
+    /// What moves the selected shapes. The last is that of the one that was selected last.
+    pub movers: Vec<Part>,
+    /// That node itself, with its sizes, if it alone is selected.
+    pub own: Option<(Part, Vec<Size>)>,
+}
+
+/// With each endless side brought in to the origin.
+fn finite(bounds: Aabb) -> Aabb {
+    let held = |end: Vec3, other: Vec3| {
+        Vec3::select(end.is_finite_mask(), end, Vec3::select(other.is_finite_mask(), other, Vec3::ZERO))
+    };
+    Aabb::new(held(bounds.low, bounds.high), held(bounds.high, bounds.low))
+}
+
+/// Each face of a shape's box goes to the length that moves it and the fewest others.
+fn sizes(program: &Program, frame: &Frame, shape: Id, part: &Part) -> Vec<Size> {
+    let values: Vec<_> = part.values.iter().map(|value| value.0).collect();
+    let bounds = program.own_bounds(frame, shape, &values);
+    let (held, mut numbers) = (finite(bounds), Vec::new());
+    let nudge = 0.01 * held.size().max_element().max(held.extent().max_element()).max(1e-6);
+    for input in part.lengths().filter(|input| !part.is_point(input) && !bounds.is_empty()) {
+        let components = if input.ty == InputType::Vector { vec![Some(0), Some(1), Some(2)] } else { vec![None] };
+        for component in components.into_iter().filter(|axis| part.free(&input.name).test(axis.unwrap_or(0))) {
+            let mut nudged = values.clone();
+            nudged[part.kind.input_index(&input.name).unwrap_or(0)] +=
+                component.map_or(Vec3::ONE, |axis| Vec3::AXES[axis]) * nudge;
+            let grown = finite(program.own_bounds(frame, shape, &nudged));
+            numbers.push((input, component, [(grown.low - held.low) / nudge, (grown.high - held.high) / nudge]));
+        }
+    }
+    let moves = |paces: &[Vec3; 2], axis: usize| paces.iter().any(|pace| pace[axis].abs() > 0.05);
+    let mut sizes = Vec::new();
+    for axis in 0..if part.is_flat { 2 } else { 3 } {
+        let candidates = numbers.iter().filter(|number| moves(&number.2, axis));
+        let owner = candidates.min_by_key(|number| (0..3).filter(|&axis| moves(&number.2, axis)).count());
+        let Some((input, component, paces)) = owner else { continue };
+        let is_even = (paces[0] + paces[1]).length() < 0.05 && (0..3).filter(|&axis| moves(paces, axis)).count() == 1;
+        let is_one_sided = is_even && part.free("center").all();
+        for (end, pace) in [held.low, held.high].into_iter().zip(paces).filter(|(_, pace)| pace[axis].abs() > 0.05) {
+            let mut at = held.center();
+            at[axis] = end[axis];
+            let (input, pace) = (input.name.clone(), Vec3::AXES[axis] * (pace[axis] * 100.0).round() / 100.0);
+            sizes.push(Size { input, component: *component, at, pace, axis: Some(axis), is_one_sided });
+        }
+    }
+    // The radius of a ring's tube has only the faces that are seen end on through the hole, so it gets the hole's rim too.
+    for (input, _, paces) in numbers.iter().filter(|number| (0..3).all(|axis| moves(&number.2, axis))) {
+        let own: Vec<_> = sizes.iter().filter(|size| size.input == input.name).collect();
+        if let ([first, _], true) = (&own[..], part.kind.is_primitive()) {
+            let axis = (first.axis.unwrap_or(0) + 2) % 3;
+            let (mut at, pace) = (held.center(), -Vec3::AXES[axis] * paces[1][axis]);
+            at[axis] = held.high[axis] - 2.0 * paces[1][axis] * part.value(&input.name).unwrap_or_default().x;
+            sizes.push(Size { at, pace, axis: None, ..(*first).clone() });
+        }
+    }
+    numbers.retain(|(input, component, _)| component.is_none() && sizes.iter().all(|size| size.input != input.name));
+    let depth = f32::from(!part.is_flat);
+    let corners = [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)].map(|(x, y)| vec3(x, y, depth));
+    for ((input, ..), corner) in numbers.into_iter().zip(corners).filter(|_| part.kind.is_primitive()) {
+        let at = held.center() + corner * (held.size() / 2.0 - part.value(&input.name).unwrap_or_default());
+        sizes.push(Size {
+            input: input.name.clone(),
+            component: None,
+            at,
+            pace: -corner,
+            axis: None,
+            is_one_sided: false,
+        });
+    }
+    sizes
+}
+
+struct Survey<'a> {
+    session: &'a Session,
+    program: &'a Program,
+    frame: &'a Frame,
+    /// The shape that each node of the open graph ends in, where it is used.
+    shapes: FxHashMap<&'a Name, Id>,
+    near: Option<Vec3>,
+}
+
+impl Survey<'_> {
+    fn part(&self, name: &Name) -> Option<Part> {
+        let (shape, graph) = (*self.shapes.get(name)?, self.session.scene().graph(self.session.group())?);
+        let (used, node) = (self.program.node(shape), graph.get(name).filter(|node| !node.muted)?);
+        // An instance's inputs are not lowered with it, and mean whatever its group makes of them.
+        let value = |(input, &id): (&Input, &u32)| match node.group {
+            Some(_) => (Vec3::ZERO, BVec3::FALSE),
+            None => (self.frame.value(Id(id)).truncate(), settable(graph, &Pin::new(name, &input.name))),
+        };
+        let bounds = finite(self.frame.facts(shape).bounds);
+        let near = self.near.unwrap_or(bounds.center());
+        let anchor = if bounds.size() == Vec3::ZERO { bounds.grown(0.5) } else { bounds };
+        let mut part = Part {
+            name: name.clone(),
+            node: node.clone(),
+            kind: used.kind.clone(),
+            values: used.kind.inputs.iter().zip(&used.inputs).map(value).collect(),
+            world_from_parent: self.program.world_from_node(self.frame, self.program[shape].node, anchor, near),
+            pivot: bounds.center(),
+            is_flat: self.program.is_flat_at(shape),
+            wraps: None,
+        };
+        if part.kind.is_primitive() && part.value(part.place()).is_some() {
+            part.pivot = part.position();
+        } else if let (Some(scale), Some(&[inner])) =
+            (part.value("scale"), self.program[shape].shape().map(|shape| shape.operands()))
+        {
+            // A transform turns about its own origin, unless what it moves lies elsewhere.
+            let inner = finite(self.frame.facts(inner).bounds);
+            let is_near = inner.grown(0.05 * inner.size().max_element()).contains(Vec3::ZERO);
+            part.pivot =
+                part.position() + part.rotation() * (scale * if is_near { Vec3::ZERO } else { inner.center() });
+        }
+        Some(part).filter(|part| part.world_from_parent.inverse().is_finite() && part.pivot.is_finite())
+    }
+
+    /// The node if it can move itself, or else the transform that alone uses it, or else a new transform.
+    fn mover(&self, name: &Name) -> Option<Part> {
+        let (own, diagram) = (self.part(name)?, &self.session.diagram);
+        if own.free(own.place()).any() {
+            return Some(own);
+        }
+        let index = diagram.analysis.index_of(name)?;
+        let users: Vec<_> = diagram.strands.iter().filter(|strand| strand.link.from == index).take(2).collect();
+        let user =
+            Some(users).filter(|users| users.len() == 1).and_then(|users| self.part(&diagram.node(users[0].to).name));
+        user.filter(|user| user.free("translate").any()).or_else(|| {
+            // A solo leaves out the transform, so nothing would be seen to move.
+            self.session.viewing.solo.as_ref().is_none_or(|solo| !solo.nodes.contains(name)).then_some(())?;
+            let kind = pomelo_nodes::find("transform")?.clone();
+            let default =
+                |input: &Input| (input.default.as_ref().and_then(Value::components).unwrap_or_default(), BVec3::TRUE);
+            Some(Part {
+                name: pomelo_scene::fresh_name(&format!("{name} moved"), |name| {
+                    diagram.analysis.index_of(name).is_some()
+                }),
+                node: Arc::new(Node::new(&kind.name)),
+                values: kind.inputs.iter().map(default).collect(),
+                kind,
+                wraps: Some(name.clone()),
+                ..own
+            })
+        })
+    }
+}
+
+impl Rig {
+    /// Of several uses of a node, it takes the one that was `clicked`, and of several copies, the one `near` a point.
+    pub fn new(session: &Session, focus: &Focus, clicked: Option<u32>, near: Option<Vec3>) -> Option<Self> {
+        focus.names.last()?;
+        let (program, diagram) = (&*focus.subject.program, &session.diagram);
+        let mut shapes = FxHashMap::<_, Id>::default();
+        for (id, _) in program.shapes().filter(|(id, _)| program.node(*id).group == focus.group) {
+            let chosen = shapes.entry(&program.node(id).name).or_insert(id);
+            if program[id].node == program[*chosen].node || Some(program[id].node) == clicked {
+                *chosen = id;
+            }
+        }
+        let survey = Survey { session, program, frame: focus.subject.frame()?, shapes, near };
+        // What a selected node is made from moves with it.
+        let users = diagram.strands.iter().filter(|strand| session.selection.contains(&diagram.node(strand.to).name));
+        let sources: FxHashSet<_> = users.map(|strand| &diagram.node(strand.link.from).name).collect();
+        let is_carried = (focus.names.len() > 1).then(|| diagram.upstream(|name| sources.contains(name)));
+        let is_free = |name: &&Name| {
+            is_carried.as_ref().zip(diagram.analysis.index_of(name)).is_none_or(|(is_carried, node)| !is_carried[node])
+        };
+        let movers: Vec<_> = focus.names.iter().filter(is_free).filter_map(|name| survey.mover(name)).collect();
+        let own = match &focus.names[..] {
+            [name] => survey.part(name).filter(|part| part.value("translate").is_none()).map(|part| {
+                let sizes = sizes(program, survey.frame, survey.shapes[name], &part);
+                (part, sizes)
+            }),
+            _ => None,
+        };
+        (!movers.is_empty()).then_some(Self { movers, own })
+    }
+
+    pub fn active(&self) -> &Part {
+        self.movers.last().expect("a rig has a mover")
+    }
+
+    /// In the scene's space.
+    pub fn pivot(&self) -> Vec3 {
+        self.active().world_from_parent.transform_point3(self.active().pivot)
+    }
+}
