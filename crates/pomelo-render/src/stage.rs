@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3, Vec4};
 use pomelo_codegen::Style;
 use pomelo_codegen::live::{self, Written};
 use pomelo_codegen::machine::{Code, Dialect, Palette};
-use pomelo_field::{Beyond, Form, Frame, Lattice, Program, Tape};
+use pomelo_field::{Action, Beyond, Entry, Frame, Lattice, Program, Purpose, Tape};
 use wgpu::BufferUsages;
 
 use crate::grid::{Contents, Grid, MOST_LIST_WORDS};
@@ -17,13 +17,15 @@ use crate::{Gpu, RenderError, Shot, Way};
 /// Pruning goes along a tape and back, within the 65,535 turns that Mesa's software driver allows a thread.
 const LONGEST_SOFTWARE_TAPE: usize = 28_000;
 
+/// Beyond this, a shader written for the scene takes too long to compile.
+const LONGEST_WRITTEN_TAPE: usize = 600;
+
 /// What follows from a program alone, whatever the time.
 struct Structure {
     program: Arc<Program>,
     palette: Palette,
     only_material: Option<u32>,
     tape: Tape,
-    primitives: usize,
     dialect: Result<Arc<Dialect>, RenderError>,
     written: std::cell::OnceCell<Option<Written>>,
 }
@@ -33,13 +35,30 @@ impl Structure {
         let (palette, tape) = (Palette::of(program), Tape::new(program));
         Self {
             only_material: palette.only(program),
-            primitives: program.shapes().filter(|(_, shape)| matches!(shape.form, Form::Primitive { .. })).count(),
             dialect: Dialect::of(program, &tape).map(Arc::new).map_err(Into::into),
             written: Default::default(),
             program: program.clone(),
             palette,
             tape,
         }
+    }
+
+    /// The interpreter takes several times as long for each instruction, so pruning has to remove most of them.
+    fn is_faster_written(&self, frame: &Frame, is_software: bool) -> bool {
+        // Values that vary from point to point are seldom pruned, and each goes through memory.
+        let is_computed = |entry: &&Entry| {
+            let action = &self.program[self.tape.instructions[entry.index()].op].action;
+            !entry.is_cosmetic() && matches!(action, Action::Call(_, Purpose::Output(_)))
+        };
+        let computed = self.tape.whole.iter().filter(is_computed).count();
+        // A CPU is slow to look things up, and slower to build a grid for every frame.
+        let limit = match (is_software, self.program.is_animated()) {
+            _ if self.escapes_the_grid(frame) => LONGEST_WRITTEN_TAPE,
+            (false, _) => 24 + 60 * computed,
+            (true, false) => 120 + 60 * computed,
+            (true, true) => 240 + 60 * computed,
+        };
+        self.tape.whole.len() <= limit.min(LONGEST_WRITTEN_TAPE)
     }
 
     /// Whether most of the work lies in endless shapes that no grid covers.
@@ -128,15 +147,6 @@ impl Stage {
         self.structure.as_ref().map_or(0, |structure| structure.tape.instructions.len())
     }
 
-    /// Up to how many primitives a written-out shader is the faster way. A CPU is slow to look things up.
-    fn written_limit(&self, program: &Program) -> usize {
-        match (self.gpu.is_software(), program.is_animated()) {
-            (false, _) => 24,
-            (true, false) => 100,
-            (true, true) => 200,
-        }
-    }
-
     /// With `waits`, it blocks until the best pipelines are compiled.
     pub fn load(&mut self, shot: &Shot, waits: bool) -> Result<Staging, RenderError> {
         let style = shot.style();
@@ -193,9 +203,9 @@ impl Stage {
         frame: &Frame,
         waits: bool,
     ) -> Result<Option<(Method, Pipelines, Option<Compiling>)>, RenderError> {
-        let limit = if structure.escapes_the_grid(frame) { usize::MAX } else { self.written_limit(&shot.program) };
-        let is_small = structure.primitives <= limit && structure.tape.instructions.len() < 600;
-        let wants_written = shot.way == Way::Written || shot.way == Way::Automatic && is_small;
+        let is_software = self.gpu.is_software();
+        let wants_written =
+            shot.way == Way::Written || shot.way == Way::Automatic && structure.is_faster_written(frame, is_software);
         let may_prune = style != Style::Contours && shot.way != Way::Unpruned;
         let is_pruned = may_prune && !wants_written;
         let (method, compiling) = match wants_written.then(|| structure.written()).flatten() {
