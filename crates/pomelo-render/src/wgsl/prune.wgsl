@@ -218,7 +218,9 @@ fn steepness() -> f32 {
         let after = distances[thread + select(0u, stride, place < 3u)];
         change[axis] = max(abs(before - distances[thread]), abs(after - distances[thread]));
     }
-    return clamp(1.2 * length(change) / level.texel, 0.01, 1.0);
+    // A level stretch is the gap between a repeat's copies, which ends with the repeat.
+    let steepest = 1.2 * length(change) / level.texel;
+    return select(min(steepest, 1.0), 1.0, steepest < 0.01);
 }
 
 @compute @workgroup_size(64)
