@@ -8,6 +8,7 @@ use pomelo_codegen::Style;
 use pomelo_codegen::machine::Dialect;
 
 use crate::pace::Pace;
+use crate::shaders::Compiling;
 use crate::stage::Staging;
 use crate::tracer::{Pass, Tracer, Window};
 use crate::{Gpu, RenderError, Shot, Way};
@@ -43,11 +44,18 @@ impl Renderer {
     /// A software GPU is better off waiting: it would run every formula at every step.
     pub fn prepare_for_edits(&mut self) {
         if !self.tracer.gpu.is_software() {
-            let dialect = Arc::new(Dialect::general(pomelo_nodes::catalogue().iter().map(|kind| &**kind)));
-            for style in [Style::Studio, Style::Classic] {
-                self.tracer.stage.shaders.machine(style, &dialect);
-            }
+            [Style::Studio, Style::Classic].into_iter().for_each(|style| _ = self.general_interpreter(style));
         }
+    }
+
+    /// Compiles the one for the default look on any GPU, and waits for it.
+    pub fn prepare_general_interpreter(&mut self) -> Result<(), RenderError> {
+        self.general_interpreter(Style::Studio).wait().map(drop)
+    }
+
+    fn general_interpreter(&mut self, style: Style) -> Compiling {
+        let dialect = Dialect::general(pomelo_nodes::catalogue().iter().map(|kind| &**kind));
+        self.tracer.stage.shaders.machine(style, &Arc::new(dialect))
     }
 
     /// Limits the memory for pruned lists. With less, drawing is slower but the picture is the same.

@@ -4,9 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use image::RgbaImage;
-use pomelo_nodes::Value;
+use pomelo_codegen::machine::Dialect;
+use pomelo_field::{Program, Tape};
+use pomelo_nodes::{Value, catalogue};
 use pomelo_render::{Renderer, Shot, Status, Way};
-use pomelo_scene::{Node, Scene};
+use pomelo_scene::{Node, Scene, random};
 
 use crate::ways::{ON_A_FLOOR, blobs};
 use crate::{GPU, assert_alike, percent_off, shot, still};
@@ -81,5 +83,34 @@ fn after_random_edits_the_picture_is_that_of_a_fresh_start() {
         }
         let picture = settle(&mut renderer, &shot(&scene, [160, 96], Way::Pruned));
         assert_alike(&picture, &still(&shot(&scene, [160, 96], Way::Plain)), 0.25, &format!("round {round}"));
+    }
+}
+
+#[test]
+fn a_rewire_is_drawn_by_a_stand_in_while_its_own_shader_compiles() {
+    let mut scene = blobs(6, ON_A_FLOOR);
+    let mut renderer = Renderer::new(&GPU).unwrap();
+    settle(&mut renderer, &shot(&scene, [64, 48], Way::Pruned));
+    scene.output = Some("blobs".into());
+    let rewired = shot(&scene, [64, 48], Way::Automatic);
+    assert_eq!(renderer.advance(&rewired, Duration::from_secs(60)), Ok(Status::Finished));
+    assert_alike(&GPU.read(renderer.texture().texture()).unwrap(), &still(&rewired), 0.25, "stand-in");
+}
+
+#[test]
+fn the_general_interpreter_covers_every_kind() {
+    let general = Dialect::general(catalogue().iter().map(|kind| &**kind));
+    for kind in catalogue().iter().filter(|kind| kind.name != "code") {
+        let Some(scene) = random::showing(kind, 1) else { continue };
+        let program = Program::lower(&scene).unwrap();
+        assert!(general.covers(&Dialect::of(&program, &Tape::new(&program)).unwrap()), "{}", kind.name);
+    }
+    // A software GPU validates it here, and would compile it only to draw with it.
+    let mut renderer = Renderer::new(&GPU).unwrap();
+    renderer.prepare_general_interpreter().unwrap();
+    if !GPU.is_software() {
+        let fresh = shot(&random::scene(4, 16), [160, 120], Way::Automatic);
+        assert_eq!(renderer.advance(&fresh, Duration::from_secs(60)), Ok(Status::Finished));
+        assert_alike(&GPU.read(renderer.texture().texture()).unwrap(), &still(&fresh), 0.5, "general");
     }
 }
