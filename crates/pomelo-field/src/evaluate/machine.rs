@@ -207,10 +207,14 @@ impl<const N: usize> Machine<'_, N> {
     #[inline(always)]
     fn begin(&mut self, &Loop { cell, first, last, nearest, .. }: &Loop) {
         self.rows.copy_within(first..first + 3, cell);
-        self.set(cell + 3, |rows, lane| {
-            let along = |axis: usize| (rows[last + axis][lane] - rows[first + axis][lane] + 1.0).max(1.0);
-            (along(0) * along(1) * along(2)).min(MAX_COPIES)
-        });
+        let mut count = [1.0; N];
+        for axis in 0..3 {
+            let (low, high) = (&self.rows[first + axis], &self.rows[last + axis]);
+            for lane in 0..N {
+                count[lane] = (count[lane] * (high[lane] - low[lane] + 1.0).max(1.0)).min(MAX_COPIES);
+            }
+        }
+        self.rows[cell + 3] = count;
         self.clear(nearest);
     }
 

@@ -206,7 +206,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn binary(&mut self, operator: Binary, kind: ScalarKind, a: Row, b: Row) -> Row {
-        use Operation::{Bits, Float};
+        use Operation::Bits;
         use ScalarKind::Sint;
         let is_float = kind == ScalarKind::Float;
         let operation = match operator {
@@ -220,14 +220,14 @@ impl<'a> Compiler<'a> {
             Binary::Subtract if is_float => Operation::Subtract,
             Binary::Multiply if is_float => Operation::Multiply,
             Binary::Divide if is_float => Operation::Divide,
-            Binary::Modulo if is_float => Float(|a, b| a - b * (a / b).trunc()),
+            Binary::Modulo if is_float => Operation::Remainder,
             Binary::Less if is_float => Operation::Less,
             Binary::LessEqual if is_float => Operation::LessOrEqual,
             Binary::Equal if is_float => Operation::Equal,
-            Binary::Divide if kind == Sint => Bits(|a, b| (a as i32).checked_div(b as i32).map_or(a, |q| q as u32)),
+            Binary::Divide if kind == Sint => Operation::IntegerDivide,
             Binary::Modulo if kind == Sint => Bits(|a, b| (a as i32).checked_rem(b as i32).unwrap_or(0) as u32),
             Binary::Less if kind == Sint => Operation::IntegerLess,
-            Binary::LessEqual if kind == Sint => Bits(|a, b| mask(a as i32 <= b as i32)),
+            Binary::LessEqual if kind == Sint => Operation::IntegerLessOrEqual,
             Binary::ShiftRight if kind == Sint => Bits(|a, b| (a as i32).wrapping_shr(b) as u32),
             Binary::Add => Operation::IntegerAdd,
             Binary::Subtract => Operation::IntegerSubtract,

@@ -6,6 +6,7 @@ mod compile;
 mod expression;
 mod link;
 mod maths;
+mod numbers;
 mod run;
 mod tighten;
 
@@ -44,6 +45,12 @@ enum Operation {
     /// Of the vector that its three arguments make.
     Length,
     Floor,
+    Ceil,
+    Round,
+    Trunc,
+    Sign,
+    Remainder,
+    Atan2,
     /// Of the first argument, in radians, plus the second, in whole turns.
     Sine,
     Less,
@@ -58,7 +65,11 @@ enum Operation {
     IntegerAdd,
     IntegerSubtract,
     IntegerMultiply,
+    IntegerMin,
+    IntegerMax,
+    IntegerDivide,
     IntegerLess,
+    IntegerLessOrEqual,
     IntegerEqual,
     ShiftLeft,
     ShiftRight,

@@ -1,9 +1,8 @@
 //! The interpreter. Each instruction is a plain loop over a row, which the compiler turns into vector instructions.
 
-use std::f64::consts::TAU;
-
 use glam::Vec4;
 
+use super::numbers::{atan2, max, min, quotient, sine, to_integer};
 use super::{Instruction, Operation, UNIFORM, mask};
 
 /// The most turns that all of a function's loops take in one call.
@@ -61,6 +60,12 @@ pub fn for_each_point<const N: usize>(code: &[Instruction], rows: &mut [[f32; N]
             Operation::Sqrt => floats!(|a| a.sqrt()),
             Operation::Length => floats!(|a, b, c| (a * a + b * b + c * c).sqrt()),
             Operation::Floor => floats!(|a| a.floor()),
+            Operation::Ceil => floats!(|a| a.ceil()),
+            Operation::Round => floats!(|a| a.round_ties_even()),
+            Operation::Trunc => floats!(|a| a.trunc()),
+            Operation::Sign => floats!(|a| if a == 0.0 { 0.0 } else { a.signum() }),
+            Operation::Remainder => floats!(|a, b| a - b * (a / b).trunc()),
+            Operation::Atan2 => floats!(|a, b| atan2(a, b)),
             Operation::Sine => floats!(|a, b| sine(a, b)),
             Operation::Less => floats!(|a, b| f32::from_bits(mask(a < b))),
             Operation::LessOrEqual => floats!(|a, b| f32::from_bits(mask(a <= b))),
@@ -73,6 +78,10 @@ pub fn for_each_point<const N: usize>(code: &[Instruction], rows: &mut [[f32; N]
             Operation::IntegerAdd => bits!(|a, b| a.wrapping_add(b)),
             Operation::IntegerSubtract => bits!(|a, b| a.wrapping_sub(b)),
             Operation::IntegerMultiply => bits!(|a, b| a.wrapping_mul(b)),
+            Operation::IntegerMin => bits!(|a, b| (a as i32).min(b as i32) as u32),
+            Operation::IntegerMax => bits!(|a, b| (a as i32).max(b as i32) as u32),
+            Operation::IntegerDivide => bits!(|a, b| quotient(a as i32, b as i32)),
+            Operation::IntegerLessOrEqual => bits!(|a, b| mask(a as i32 <= b as i32)),
             Operation::IntegerLess => bits!(|a, b| mask((a as i32) < b as i32)),
             Operation::IntegerEqual => bits!(|a, b| mask(a == b)),
             Operation::ShiftLeft => bits!(|a, b| a.wrapping_shl(b)),
@@ -90,11 +99,12 @@ pub fn for_each_point<const N: usize>(code: &[Instruction], rows: &mut [[f32; N]
             Operation::Float(function) => floats!(|a, b| function(a, b)),
             Operation::Bits(function) => bits!(|a, b| function(a, b)),
             Operation::Table(component) => {
-                let read = |index: f32| table.get(index.to_bits() as usize).map_or(0.0, |row| row[component.into()]);
-                // All points are mostly on the same turn of a loop over the table.
-                match rows.get(args[0] as usize).filter(|row| differing_bits(row, row[0].to_bits()) == 0) {
-                    Some(row) => rows[out as usize] = [read(row[0]); N],
-                    None => floats!(|a| read(a)),
+                let (numbers, component): (&[[f32; 4]], _) = (bytemuck::cast_slice(table), usize::from(component & 3));
+                let read = |index: f32| numbers.get(index.to_bits() as usize).unwrap_or(&[0.0; 4])[component];
+                match rows.get(args[0] as usize) {
+                    // All points are often on the same turn of a loop over the table.
+                    Some(row) if differing_bits(row, row[0].to_bits()) == 0 => rows[out as usize] = [read(row[0]); N],
+                    _ => floats!(|a| read(a)),
                 }
             }
             Operation::SkipIfNone => {
@@ -123,39 +133,4 @@ fn differing_bits<const N: usize>(row: &[f32; N], from: u32) -> u32 {
         differing |= lane.to_bits() ^ from;
     }
     differing
-}
-
-// Unlike `f32::min` and `f32::max`, these are one instruction each.
-#[inline(always)]
-fn min(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn max(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-/// Adding this to a smaller number leaves that number rounded to a whole one, in the lowest bits of the sum.
-const ROUNDER: f64 = (3u64 << 51) as f64;
-
-/// `value as i32`, in a form that has vector instructions.
-#[inline(always)]
-fn to_integer(value: f32) -> u32 {
-    let whole = f64::from(value.trunc()).clamp(i32::MIN.into(), i32::MAX.into());
-    (whole + ROUNDER).to_bits() as u32
-}
-
-/// Double precision keeps it right for the large angles that time and hashes make.
-#[inline(always)]
-fn sine(radians: f32, turns: f32) -> f32 {
-    let turns = f64::from(radians) * (1.0 / TAU) + f64::from(turns);
-    let part = turns - (turns + ROUNDER - ROUNDER);
-    // Mirrored to within a quarter turn of zero, where seven terms of the Taylor series are enough.
-    let angle = TAU * if part.abs() > 0.25 { 0.5f64.copysign(part) - part } else { part };
-    let mut sum = 1.0;
-    for power in [13.0, 11.0, 9.0, 7.0, 5.0, 3.0] {
-        sum = 1.0 - angle * angle * (1.0 / (power * (power - 1.0))) * sum;
-    }
-    (angle * sum) as f32
 }

@@ -171,3 +171,23 @@ fn comments_cannot_break_out_of_an_export() {
     let kind = compile(&shape("// </script> `${x}` \\\n/* </script> */ return 1.0;")).unwrap();
     assert!(!kind.formula.contains(['`', '$', '\\']) && !kind.formula.contains("</"), "{}", kind.formula);
 }
+
+#[test]
+fn vectorised_built_ins_agree_with_the_standard_library() {
+    let agrees = |expression: &str, expected: fn(f32, f32) -> f32| {
+        let values = [0.0, 1e-3, 0.41, 0.5, 1.0, 1.5, 2.5, 7.0, 1e4].into_iter().flat_map(|it| [it, 0.0 - it]);
+        let points: Vec<_> = values.clone().flat_map(|x| values.clone().map(move |y| Vec3::new(x, y, 0.0))).collect();
+        let scene = with_code(&shape(&format!("return {expression};")), "", "");
+        for (point, (found, _)) in points.iter().zip(probe(&scene, 0.0, &points)) {
+            assert!((found - expected(point.x, point.y)).abs() < 5e-7, "{expression} is {found} at {point}");
+        }
+    };
+    agrees("atan2(p.y, p.x)", |x, y| y.atan2(x));
+    agrees("atan(p.x)", |x, _| x.atan());
+    agrees("cos(p.x)", |x, _| x.cos());
+    agrees("round(p.x) + ceil(p.y) / 4.0", |x, y| x.round_ties_even() + y.ceil() / 4.0);
+    agrees("f32(i32(p.x) / i32(p.y))", |x, y| (x as i32).checked_div(y as i32).unwrap_or(x as i32) as f32);
+    agrees("f32(clamp(i32(p.x), -2, 5)) + f32(i32(p.x) <= i32(p.y))", |x, y| {
+        (x as i32).clamp(-2, 5) as f32 + f32::from(x as i32 <= y as i32)
+    });
+}
