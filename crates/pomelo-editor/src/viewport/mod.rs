@@ -11,6 +11,7 @@ mod lens;
 mod measure;
 mod outline;
 mod overlay;
+mod picking;
 mod picture;
 mod reference;
 mod shelf;
@@ -20,8 +21,7 @@ mod viewing;
 
 use std::sync::Arc;
 
-use egui::{Color32, Popup, Pos2, Rect, Response, Sense, Ui, vec2};
-use glam::Vec3;
+use egui::{Color32, Pos2, Rect, Sense, Ui, vec2};
 use pomelo_field::{Program, Setup};
 use pomelo_render::{Aids, Ground, Layer, RenderError, Shot, Status, Way};
 use pomelo_scene::Problem;
@@ -39,7 +39,7 @@ use outline::Outline;
 use overlay::Bars;
 use picture::Picture;
 use reference::References;
-use subject::{Focus, Pick};
+use subject::Focus;
 pub use subject::{Subject, showing};
 use viewing::Solo;
 pub use viewing::{Section, Tool, Viewing};
@@ -161,22 +161,6 @@ impl Viewport {
         self.gizmo.rig(session, &focus)
     }
 
-    fn pick(&self, session: &Session, at: Pos2) -> Option<Pick> {
-        let lens = self.lens(session);
-        let ray = session.viewing.section.map_or(lens.ray(at), |section| section.clip(&lens.view, lens.ray(at)));
-        self.focus.as_ref()?.subject.pick(ray)
-    }
-
-    /// The point and normal at a place on the screen: of a surface, the ground, or the plane through the target.
-    fn under(&self, session: &Session, at: Pos2) -> (Vec3, Vec3) {
-        let lens = self.lens(session);
-        let ray = lens.ray(at);
-        let to_target = (lens.view.target - ray.origin).dot(lens.forward()) / ray.direction.dot(lens.forward());
-        let to_ground = Some(-ray.origin.y / ray.direction.y).filter(|t| (0.0..3.0 * to_target).contains(t));
-        self.pick(session, at)
-            .map_or((ray.at(to_ground.unwrap_or(to_target)), Vec3::Y), |pick| (pick.point, pick.normal))
-    }
-
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
         if std::mem::replace(&mut self.opened, session.opened) != session.opened {
             (self.references, self.gizmo, self.timeline) = Default::default();
@@ -260,44 +244,6 @@ impl Viewport {
             Ok(Status::Compiling) => ui.ctx().request_repaint_after_secs(0.05),
             Ok(Status::Finished) | Err(_) => {}
         }
-    }
-
-    /// A click selects the node whose surface it is on. A right click also opens the selection's menu.
-    fn select(&mut self, ui: &Ui, response: &Response, session: &Session, focus: &Focus, out: &mut Requests) {
-        let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked() || response.secondary_clicked())
-        else {
-            return;
-        };
-        let modifiers = ui.input(|input| input.modifiers);
-        let Some((point, node)) = self.pick(session, at).and_then(|pick| Some((pick.point, pick.node?))) else {
-            if response.clicked() && modifiers.is_none() {
-                out.run(|editor| editor.session.selection.set([]));
-            }
-            return;
-        };
-        let (index, node) = focus.subject.owner(node, session.group());
-        let (name, group) = (node.name.clone(), node.group.clone());
-        self.gizmo.choose(Some(index), point);
-        self.menu = response.secondary_clicked().then_some(at);
-        if group != focus.group {
-            out.run(move |editor| editor.session.reveal(group.as_ref(), &name));
-        } else if session.diagram.card(&name).is_some() && (response.clicked() || !session.selection.contains(&name)) {
-            out.click_node(&name, modifiers);
-        }
-    }
-
-    fn show_menu(&mut self, ui: &Ui, session: &Session, out: &mut Requests) {
-        let Some(at) = self.menu else { return };
-        // The click that opens it must not close it.
-        if ui.input(|input| input.pointer.secondary_released()) {
-            return ui.ctx().request_repaint();
-        }
-        let mut is_open = true;
-        let popup = Popup::new(ui.id().with("menu"), ui.ctx().clone(), at, ui.layer_id()).kind(egui::PopupKind::Menu);
-        let popup =
-            popup.layout(egui::Layout::top_down_justified(egui::Align::Min)).style(widgets::menu_style).width(230.0);
-        popup.open_bool(&mut is_open).show(|ui| crate::commands::show_node_menu(ui, session, out));
-        self.menu.take_if(|_| !is_open);
     }
 
     /// Says so whenever the picture is not of the scene as it stands.

@@ -139,7 +139,7 @@ pub enum Effect {
     Turn(usize, Option<Vec3>),
     /// Along one of the shape's own axes, or else evenly.
     Scale(Option<usize>),
-    Resize(super::rig::Size),
+    Resize(super::sizes::Size),
     /// An input that is a point, or one row of a list of them, which `is_new` between two others.
     Point {
         input: String,

@@ -4,7 +4,8 @@ use egui::{Color32, Pos2};
 use glam::{Affine3A, Vec3};
 
 use super::handle::{Effect, Handle, Mark, Track};
-use super::rig::{Part, Rig, Size};
+use super::rig::{Part, Rig};
+use super::sizes::Size;
 use crate::viewport::{AXES, AXIS_COLORS, Lens, Section, Tool};
 use crate::widgets::title;
 

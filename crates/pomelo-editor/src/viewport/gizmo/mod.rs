@@ -7,6 +7,7 @@ mod change;
 mod handle;
 mod layout;
 mod rig;
+mod sizes;
 
 use std::sync::Arc;
 
@@ -193,7 +194,8 @@ impl Drag {
         let Some(rig) = self.rig.clone() else { return String::new() };
         let Change { values, readout } = Change::new(&rig, &self.handle, [self.from, to], grain, is_centred);
         out.run(move |Editor { session, .. }| {
-            let is_needed = |part: &&Part| is_first && values.iter().any(|(pin, _)| pin.node == part.name);
+            let is_needed =
+                |part: &&Part| is_first && part.wraps.is_some() && values.iter().any(|(pin, _)| pin.node == part.name);
             rig.movers.iter().filter(is_needed).for_each(|part| realise(session, part));
             let edits: Vec<_> = values.into_iter().flat_map(|(pin, value)| keys::assign(session, pin, value)).collect();
             // Keys are set at the present time, which must then stand still.

@@ -31,7 +31,7 @@ fn a_snowman() {
     drop_on(&mut editor, "Add a sphere", vec3(0.085, 1.78, 0.22));
     drop_on(&mut editor, "Add a cone", vec3(0.0, 1.7, 0.245));
     editor.press(NONE, Key::Home);
-    editor.click_on(vec3(0.2, 1.6, 0.0));
+    editor.click_on(vec3(0.0, 0.5, 0.0));
     finish(&mut editor, "snowman");
 }
 
