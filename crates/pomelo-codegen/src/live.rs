@@ -1,5 +1,7 @@
 //! Shaders for the viewport, whose numbers are all in buffers. The renderer adds its own entry points.
 
+mod far_loops;
+
 use std::sync::Arc;
 
 use glam::Vec4;
@@ -28,8 +30,7 @@ impl Written {
     /// None if it has too many numbers.
     pub fn new(program: &Program) -> Option<Self> {
         let code = scene::write(program, Numbers::Live, &mut Names::new(&Library::default(), &[]));
-        let mut items = wgsl::items(include_str!("shading/written.wgsl"));
-        items.extend(wgsl::items("fn find_material(p: vec3f) -> Material { return scene(p).material; }"));
+        let mut items = wgsl::items(include_str!("live/written.wgsl"));
         items.extend(code.items);
         items.push(Arc::new(Item { name: "scene".into(), text: code.text }));
         (code.slots.len() <= MAX_NUMBERS).then_some(Self { source: Source(items), slots: code.slots })
@@ -37,8 +38,9 @@ impl Written {
 
     /// The contents of `numbers`. A shape's element holds its material, its cut material, and one over its slope.
     pub fn numbers(&self, program: &Program, frame: &Frame, palette: &Palette) -> Vec<Vec4> {
+        let loops = far_loops::numbers(program, frame);
         let number = |id: Id| match program[id].shape() {
-            None => frame.value(id),
+            None => loops.get(&id).copied().unwrap_or(frame.value(id)),
             Some(shape) => {
                 let cut = if let Form::Combine { cut: Some(cut), .. } = shape.form { cut } else { 0 };
                 let [material, cut] = [shape.material, cut].map(|id| palette.place(id) as f32);

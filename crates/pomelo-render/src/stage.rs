@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3, Vec4};
 use pomelo_codegen::Style;
 use pomelo_codegen::live::{self, Written};
 use pomelo_codegen::machine::{Code, Dialect, Palette};
-use pomelo_field::{Action, Beyond, Entry, Frame, Lattice, Program, Purpose, Tape};
+use pomelo_field::{Action, Beyond, Frame, Lattice, Program, Purpose, Tape};
 use wgpu::BufferUsages;
 
 use crate::grid::{Contents, Grid, MOST_LIST_WORDS};
@@ -19,6 +19,7 @@ const LONGEST_SOFTWARE_TAPE: usize = 28_000;
 
 /// Beyond this, a shader written for the scene takes too long to compile.
 const LONGEST_WRITTEN_TAPE: usize = 600;
+const MANY_VALUES: usize = 4;
 
 /// What follows from a program alone, whatever the time.
 struct Structure {
@@ -45,20 +46,21 @@ impl Structure {
 
     /// The interpreter takes several times as long for each instruction, so pruning has to remove most of them.
     fn is_faster_written(&self, frame: &Frame, is_software: bool) -> bool {
-        // Values that vary from point to point are seldom pruned, and each goes through memory.
-        let is_computed = |entry: &&Entry| {
-            let action = &self.program[self.tape.instructions[entry.index()].op].action;
-            !entry.is_cosmetic() && matches!(action, Action::Call(_, Purpose::Output(_)))
-        };
-        let computed = self.tape.whole.iter().filter(is_computed).count();
+        // Values that vary with position or from copy to copy are seldom pruned, and each goes through memory.
+        let shaping = self.tape.whole.iter().filter(|entry| !entry.is_cosmetic());
+        let computed = shaping.map(|entry| match self.program[self.tape.instructions[entry.index()].op].action {
+            Action::Call(_, Purpose::Output(_)) => 1,
+            Action::Call(_, Purpose::Index) => MANY_VALUES,
+            _ => 0,
+        });
         // A CPU is slow to look things up, and slower to build a grid for every frame.
         let limit = match (is_software, self.program.is_animated()) {
-            _ if self.escapes_the_grid(frame) => LONGEST_WRITTEN_TAPE,
-            (false, _) => 24 + 60 * computed,
-            (true, false) => 120 + 60 * computed,
-            (true, true) => 240 + 60 * computed,
+            _ if computed.sum::<usize>() >= MANY_VALUES || self.escapes_the_grid(frame) => LONGEST_WRITTEN_TAPE,
+            (false, _) => 24,
+            (true, false) => 120,
+            (true, true) => 240,
         };
-        self.tape.whole.len() <= limit.min(LONGEST_WRITTEN_TAPE)
+        self.tape.whole.len() <= limit
     }
 
     /// Whether most of the work lies in endless shapes that no grid covers.

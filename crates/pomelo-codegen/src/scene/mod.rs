@@ -120,7 +120,7 @@ impl<'a> Writer<'a> {
     }
 
     fn function(&mut self) {
-        let arguments = if let Numbers::Baked { arguments, .. } = self.numbers { arguments } else { "" };
+        let arguments = if let Numbers::Baked { arguments, .. } = self.numbers { arguments } else { ", enough: f32" };
         self.line(None, &format!("fn scene(p: vec3f{arguments}) -> Sample {{"));
         self.depth = 1;
         self.written[Id::POINT.index()].value = "p".into();

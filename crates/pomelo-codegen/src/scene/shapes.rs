@@ -14,13 +14,23 @@ impl Writer<'_> {
         }
         let ([first, last], gather) = (ends.map(|end| self.value(end)), self.survey.gather_of_cell[&id]);
         self.written[id.index()].value = self.declare(id, "var", "_cell", &first);
-        self.written[gather.index()].value = self.declare(gather, "var", "", "EMPTY");
+        let (mut nearest, mut count) = ("EMPTY".to_owned(), format!("cell_count({first}, {last})"));
+        let point = if let Action::Call(call, _) = &self.program[ends[0]].action { call.point() } else { None };
+        let point = point.filter(|_| self.is_live()).map(|point| self.value(point));
+        if let Some(point) = &point {
+            let [low, high, stretch] = [id, ends[0], ends[1]].map(|id| self.slot(id));
+            nearest = format!("distance_if_far({point}, enough, {low}, {high}, {stretch}.x)");
+        }
+        self.written[gather.index()].value = self.declare(gather, "var", "", &nearest);
+        if point.is_some() {
+            count = format!("select(0.0, {count}, {} == EMPTY)", self.written[gather.index()].value);
+        }
         if self.is_live() || self.survey.varies_in_material(gather) {
             let grey = self.material(0);
             self.written[gather.index()].material = self.declare(gather, "var", "_material", &grey);
         }
         let left = self.name(id, "_left");
-        self.line(Some(id), &format!("for (var {left} = cell_count({first}, {last}); {left} > 0.0; {left} -= 1.0) {{"));
+        self.line(Some(id), &format!("for (var {left} = {count}; {left} > 0.0; {left} -= 1.0) {{"));
         self.depth += 1;
     }
 

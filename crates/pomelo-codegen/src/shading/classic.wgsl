@@ -11,7 +11,7 @@ fn shade(ray: Ray, hit: Hit) -> vec4f {
     let to_light = normalize(LIGHT - p);
     var light = max(dot(normalize(gradient(ray, hit.t)), to_light), 0.0);
     if SHADOWS && light > 0.0 {
-        light *= shadow(p, to_light, SHADOW_SHARPNESS, 0.008 / light);
+        light *= shadow(p, to_light, SHADOW_SHARPNESS, 0.008 / light, 1.0);
     }
     return vec4f(min(material_at(p).color * (AMBIENT + light), vec3f(1.0)), 1.0);
 }

@@ -130,14 +130,15 @@ fn gradient(ray: Ray, t: f32) -> vec3f {
     var sum = vec3f(0.0);
     var toward = vec3f(1.0);
     for (var i = 0; i < 4; i++) {
-        sum += toward * distance_at(p + size * toward);
+        sum += toward * clearance(p + size * toward, 2.0 * size).x;
         toward = vec3f(-toward.y, toward.x, -toward.z);
     }
     return select(sum / (4.0 * size), -ray.direction, all(sum == vec3f(0.0)));
 }
 
 // How much light reaches p: less, the closer the way to the light comes to a surface. Below `faintest` is none.
-fn shadow(p: vec3f, to_light: vec3f, sharpness: f32, faintest: f32) -> f32 {
+// Steps within the penumbra are shortened to `pace`, which smooths the shadows of sharp edges.
+fn shadow(p: vec3f, to_light: vec3f, sharpness: f32, faintest: f32, pace: f32) -> f32 {
     var end = SHADOW_REACH;
     if !ENDLESS {
         let widest_penumbra = min(end, distance(BOX_LOW, BOX_HIGH)) / max(sharpness, 1.0);
@@ -157,7 +158,7 @@ fn shadow(p: vec3f, to_light: vec3f, sharpness: f32, faintest: f32) -> f32 {
         let falling = (last.y - room.y) / (t - last.x);
         let alongside = min(0.5 * penumbra, room.y / max(falling, 1e-9));
         last = vec2f(t, room.y);
-        t += max(max(room.y, alongside), stride(i, t, end));
+        t += max(max(room.y, alongside) * select(1.0, pace, room.x < 1.3 * lit * penumbra), stride(i, t, end));
     }
     return lit;
 }

@@ -81,7 +81,7 @@ fn shade(ray: Ray, hit: Hit) -> vec4f {
     let to_light = normalize(LIGHT - p);
     var key = max(dot(normal, to_light), 0.0);
     if SHADOWS && key > 0.0 {
-        key *= smoothstep(0.0, 1.0, shadow(p, to_light, 0.6 * SHADOW_SHARPNESS / steepness, 0.02));
+        key *= smoothstep(0.0, 1.0, shadow(p, to_light, 0.6 * SHADOW_SHARPNESS / steepness, 0.06, 0.3));
     }
     let gloss = highlight(normal, -ray.direction, to_light, material.roughness);
     let direct = key * vec3f(1.0, 0.93, 0.82) * (matte + mirror * gloss);

@@ -27,6 +27,10 @@ const PRUNES = false;
 // Interpolation is good enough to step by, closer than it is good enough to shade by.
 const NEAR_FOR_STEPS = 1.0;
 
+// Just outside the grid, a whole list up to this long is run in place of an estimate.
+const WHOLE_LIST = 0u;
+const AFFORDABLE = 128u;
+
 fn choose(place: u32, at: u32, a: Outcome, b: Outcome, radius: f32) -> f32 {
     return 1.0;
 }
@@ -82,7 +86,8 @@ fn from_outside(place: vec3f, side: vec3f, at_side: vec3f) -> vec2f {
     return max(cells * grid.cell_size, (away * grid.cell_size + grid.margin) * vec2f(at_side.z, 1.0));
 }
 
-fn looked_up(p: vec3f, near: f32) -> vec2f {
+// `matters` is the distance below which shading depends on it.
+fn looked_up(p: vec3f, near: f32, matters: f32) -> vec2f {
     var list = grid.outside;
     var slope = grid.outside_slope;
     var ceiling = vec2f(EMPTY);
@@ -93,6 +98,10 @@ fn looked_up(p: vec3f, near: f32) -> vec2f {
         let coarse = coarse_cell(held);
         if any(place != held) {
             ceiling = from_outside(place, held, far);
+            if ceiling.x < 1.5 * matters && lists[WHOLE_LIST] <= AFFORDABLE {
+                list = WHOLE_LIST;
+                ceiling.x = EMPTY;
+            }
         } else if far.y > near {
             // Interpolation overstates the distance to a small shape, less so further from it.
             return vec2f(far.x, far.y - 0.4 / far.y) * grid.cell_size;
@@ -107,11 +116,11 @@ fn looked_up(p: vec3f, near: f32) -> vec2f {
 }
 
 fn clearance(p: vec3f, enough: f32) -> vec2f {
-    return looked_up(p, clamp(enough / grid.cell_size + 0.5, NEAR_FOR_STEPS, NEAR));
+    return looked_up(p, clamp(enough / grid.cell_size + 0.5, NEAR_FOR_STEPS, NEAR), enough);
 }
 
 fn safe_step(p: vec3f, enough: f32) -> f32 {
-    return looked_up(p, max(0.7 * enough / grid.cell_size + 0.4, NEAR_FOR_STEPS)).y;
+    return looked_up(p, max(0.7 * enough / grid.cell_size + 0.4, NEAR_FOR_STEPS), 0.0).y;
 }
 
 fn is_exact(p: vec3f) -> bool {
