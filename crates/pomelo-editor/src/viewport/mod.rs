@@ -64,7 +64,7 @@ pub struct Viewport {
     panel: Rect,
     picture: Picture,
     status: Result<Status, RenderError>,
-    /// When the picture began to wait for a shader, by the window's clock.
+    /// When the picture began to wait for a shader or a slow GPU, by the window's clock.
     waiting_since: Option<f64>,
     /// The anti-aliasing level that the toggle turns back on.
     samples: u32,
@@ -248,9 +248,13 @@ impl Viewport {
 
     /// Says so whenever the picture is not of the scene as it stands.
     fn state(&mut self, ui: &Ui, session: &Session) -> Option<(String, Color32)> {
-        const NOTICEABLE: f64 = 0.2;
+        let is_compiling = self.status == Ok(Status::Compiling);
+        let (wait, noticeable) = if is_compiling { ("Compiling…", 0.2) } else { ("Drawing…", 2.0) };
         let (palette, now) = (Palette::of(ui), ui.input(|input| input.time));
-        self.waiting_since = (self.status == Ok(Status::Compiling)).then(|| self.waiting_since.unwrap_or(now));
+        // A picture that keeps changing is never finished, and nobody is waiting for it.
+        let is_changing = session.playback.is_playing || ui.input(|input| input.pointer.any_down());
+        let is_waiting = is_compiling || self.status == Ok(Status::Drawing) && !is_changing;
+        self.waiting_since = is_waiting.then(|| self.waiting_since.unwrap_or(now));
         let hint = |text: &str| Some((text.into(), palette.text));
         match (&session.problem, self.solo(), &self.status) {
             (Some(problem), ..) => Some((format!("Stale picture. {}", refusal(problem)), palette.error)),
@@ -258,7 +262,7 @@ impl Viewport {
                 Some((format!("It cannot be shown alone. {}", refusal(problem)), palette.error))
             }
             (.., Err(error)) => Some((format!("Stale picture. {}", widgets::title(&error.to_string())), palette.error)),
-            _ if self.waiting_since.is_some_and(|since| now - since > NOTICEABLE) => hint("Compiling…"),
+            _ if self.waiting_since.is_some_and(|since| now - since > noticeable) => hint(wait),
             _ if session.scene().nodes.is_empty() => hint("Click a shape above to begin."),
             (_, None, _) if session.scene().output.is_none() => {
                 hint("Nothing is drawn yet. Click the eye on a shape's node.")
