@@ -48,10 +48,9 @@ impl Window {
         start.elapsed().as_secs_f64() * 1000.0
     }
 
-    fn median(&mut self, mut event: impl FnMut(f32) -> Event) -> f64 {
-        let mut times: Vec<_> = (0..9).map(|step| self.frame(vec![event(step as f32)])).collect();
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
+    /// The best of nine frames, since other programs can only slow one down.
+    fn best(&mut self, mut event: impl FnMut(f32) -> Event) -> f64 {
+        (0..9).map(|step| self.frame(vec![event(step as f32)])).fold(f64::MAX, f64::min)
     }
 
     fn key(&mut self, modifiers: Modifiers, key: Key) -> f64 {
@@ -65,7 +64,7 @@ impl Window {
         let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
         self.frame(vec![Event::PointerMoved(from)]);
         self.frame(vec![press(from, true)]);
-        let time = self.median(|step| Event::PointerMoved(from + vec2(8.0 + step * 3.0, 0.0)));
+        let time = self.best(|step| Event::PointerMoved(from + vec2(8.0 + step * 3.0, 0.0)));
         self.frame(vec![press(from + vec2(32.0, 0.0), false)]);
         time
     }
@@ -75,7 +74,7 @@ impl Window {
         self.key(Modifiers::NONE, Key::Home);
         let mut worst = 0.0_f64;
         while self.editor.node_rect("all").is_some_and(|card| card.width() < 400.0) {
-            worst = worst.max(self.median(|step| Event::MouseWheel {
+            worst = worst.max(self.best(|step| Event::MouseWheel {
                 unit: egui::MouseWheelUnit::Point,
                 delta: vec2(step - 4.0, 0.0),
                 phase: egui::TouchPhase::Move,
@@ -92,7 +91,7 @@ fn main() {
         egui_kittest::wgpu::create_render_state(egui_kittest::wgpu::default_wgpu_setup(), Default::default());
     let folder = tempfile::tempdir().unwrap();
     println!(
-        "| Graph | Open | Pan, worst zoom | The same, all selected | Drag a value | Delete a node | Undo |\n|---|---|---|---|---|---|---|"
+        "| Graph | Open | Pan, worst zoom | The same, all selected | Drag a value | Duplicate a node | Undo |\n|---|---|---|---|---|---|---|"
     );
     for (nodes, is_chain) in [(500, true), (5000, false), (5000, true), (50_000, false)] {
         let path = folder.path().join("scene.ron");
@@ -113,13 +112,18 @@ fn main() {
         let radius = window.editor.inlet("ball 7", "radius").unwrap() + vec2(160.0, 0.0);
         let value = window.drag(PointerButton::Primary, radius);
         assert!(window.editor.session().scene().nodes["ball 7"].values.contains_key("radius"));
-        // The first change of structure also places every node.
-        window.key(Modifiers::COMMAND, Key::D);
-        let (delete, undo) = (window.key(Modifiers::NONE, Key::Delete), window.key(Modifiers::COMMAND, Key::Z));
+
+        let (mut duplicate, mut undo) = (f64::MAX, f64::MAX);
+        for _ in 0..9 {
+            duplicate = duplicate.min(window.key(Modifiers::COMMAND, Key::D));
+        }
+        for _ in 0..9 {
+            undo = undo.min(window.key(Modifiers::COMMAND, Key::Z));
+        }
         window.key(Modifiers::COMMAND, Key::A);
         let (selected, shape) = (window.worst_pan(), if is_chain { "in a chain" } else { "into one" });
         println!(
-            "| {nodes} nodes {shape} | {open:.0} | {pan:.1} | {selected:.1} | {value:.1} | {delete:.1} | {undo:.1} |"
+            "| {nodes} nodes {shape} | {open:.0} | {pan:.1} | {selected:.1} | {value:.1} | {duplicate:.1} | {undo:.1} |"
         );
     }
 }
