@@ -13,8 +13,10 @@ use crate::Analysis;
 /// Nothing narrower or lower than this is wrapped.
 const ROOMY: Vec2 = vec2(2400.0, 1200.0);
 const ASPECT: f32 = 2.0;
+/// Wrapping makes a wire run backwards, which a spine of up to this many nodes is spared.
+const LONGEST_UNWRAPPED: usize = 24;
 /// On a spine with more forks than this, branches stand side by side instead of around one another.
-const MOST_NESTED_FORKS: usize = 4;
+const MOST_NESTED_FORKS: usize = 10;
 
 /// A node, or a laid-out spine with all its branches.
 #[derive(Clone, Copy)]
@@ -78,7 +80,7 @@ fn spine(vertebrae: Vec<Vertebra>) -> Block {
     let has_branches = |vertebra: &&Vertebra| vertebra.sides.iter().any(|side| !side.parts.is_empty());
     let nests = vertebrae.iter().filter(has_branches).count() <= MOST_NESTED_FORKS;
     let area: f32 = vertebrae.iter().flat_map(|each| each.sides.iter().chain([&each.node])).map(Block::area).sum();
-    let width = (area * ASPECT).sqrt().max(ROOMY.x);
+    let width = if vertebrae.len() <= LONGEST_UNWRAPPED { f32::INFINITY } else { (area * ASPECT).sqrt().max(ROOMY.x) };
     let (mut rows, mut top) = (Vec::new(), 0.0);
     let mut vertebrae = vertebrae.into_iter().peekable();
     while vertebrae.peek().is_some() {
