@@ -48,12 +48,18 @@ fn probing(target: Target, shots: &[Shot]) -> String {
         });
         let values: String =
             shot.program.scene.parameters.values().map(|given| format!(", {:?}", given.value)).collect();
-        let [distance, step, id, surface] =
-            ["distance", "step", "material", "surface"].map(|name| format!("s{index}_{name}(at.xyz, at.w{values})"));
+        let call = |name: &str| format!("s{index}_{name}(at.xyz, at.w{values})");
         let [first, second] = [0, 1].map(|half| format!("data[2u * i + {}u]", 2 * index * POINTS + half));
-        let float = if target == Target::WgslLib { "f32" } else { "float" };
-        _ = writeln!(calls, "at = {first}; {first} = {vector}({distance}, {step}, {float}({id}), 0.0);");
-        _ = writeln!(calls, "{second} = {vector}({surface}.color, 0.0);");
+        let (float, sample) =
+            if target == Target::WgslLib { ("f32", "let".into()) } else { ("float", format!("S{index}Sample")) };
+        // Each call is compiled anew, so a long scene is asked once for all four.
+        let [distance, step, id, surface] = match shot.program.ops.len() < 40 {
+            true => ["distance", "step", "material", "surface"].map(call),
+            false => ["distance", "step", "material.id", "material"].map(|member| format!("here.{member}")),
+        };
+        _ = writeln!(calls, "{{ at = {first}; {sample} here = {};", call("scene"));
+        _ = writeln!(calls, "{first} = {vector}({distance}, {step}, {float}({id}), 0.0);");
+        _ = writeln!(calls, "{second} = {vector}({surface}.color, 0.0); }}");
     }
     format!("{head}\n{libraries}\n{main}\n{calls}}}\n")
 }

@@ -1,6 +1,6 @@
 //! The targets that draw, against the renderer.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, UVec2, Vec3};
 use image::{Rgba, RgbaImage};
 use pomelo_codegen::Target;
 use pomelo_render::{Renderer, Shot, Way};
@@ -13,6 +13,7 @@ use super::scenes::{self, Named};
 use crate::{GPU, assert_alike, host, percent_off, shot, still};
 
 const SIZE: [u32; 2] = [160, 96];
+const LARGEST_WIDTH: u32 = 640;
 const MOST_PERCENT_OFF: f32 = 0.5;
 
 /// three.js has its own backdrop, which is set to this.
@@ -46,9 +47,18 @@ fn assert_every_target_draws(scenes: Vec<Named>, look: Look) {
     let mut cases = Vec::new();
     for (name, mut scene) in scenes {
         scene.render.look = look;
-        let (shot, mut renderer) = (shot(&scene, SIZE, Way::Automatic), Renderer::new(&GPU).unwrap());
-        let (expected, what) = (renderer.still(&shot).unwrap(), |target: &str| format!("{name} {look:?} {target}"));
-        assert_alike(&host::draw(&shot), &expected, MOST_PERCENT_OFF, &what("wgsl"));
+        let (mut shot, mut renderer) = (shot(&scene, SIZE, Way::Automatic), Renderer::new(&GPU).unwrap());
+        let what = |target: &str| format!("{name} {look:?} {target}");
+        // Small pictures are quick, but details of about a pixel depend on where each ray's steps fall.
+        let (found, expected) = loop {
+            let (found, expected) = (host::draw(&shot), renderer.still(&shot).unwrap());
+            if percent_off(&found, &expected) < 0.8 * MOST_PERCENT_OFF || shot.size.x >= LARGEST_WIDTH {
+                break (found, expected);
+            }
+            shot.size += UVec2::from(SIZE);
+        };
+        println!("{} at {}: {:.2}% off", what("wgsl"), shot.size, percent_off(&found, &expected));
+        assert_alike(&found, &expected, MOST_PERCENT_OFF, &what("wgsl"));
         for target in [Target::Shadertoy, Target::Html] {
             cases.push((what(target.name()), job(&shot, target, json!({})), expected.clone()));
         }
