@@ -5,6 +5,7 @@ mod catalogue;
 mod code;
 mod core;
 mod distances;
+mod frozen;
 mod limits;
 mod pruning;
 
