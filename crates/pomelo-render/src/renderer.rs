@@ -43,6 +43,7 @@ impl Renderer {
     /// Starts compiling interpreters that can draw nearly any scene, so that no later edit waits for a shader.
     /// A software GPU is better off waiting: it would run every formula at every step.
     pub fn prepare_for_edits(&mut self) {
+        self.tracer.stage.shaders.include_ground();
         if !self.tracer.gpu.is_software() {
             [Style::Studio, Style::Classic].into_iter().for_each(|style| _ = self.general_interpreter(style));
         }

@@ -41,6 +41,8 @@ pub struct Shaders {
     written: Vec<((Style, Source), Compiling)>,
     machines: Vec<((Style, Arc<Dialect>), Compiling)>,
     plain: Vec<(String, Compiling)>,
+    /// Even switched off, the ground grid slows a shader, so it is left out until it is first wanted.
+    has_ground: bool,
     /// How many have been started.
     pub compile_count: usize,
 }
@@ -112,7 +114,28 @@ fn keep<K>(cache: &mut Vec<(K, Compiling)>, key: K, compiling: Compiling) -> Com
 impl Shaders {
     pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         let (gpu, layouts) = (gpu.clone(), layouts.clone());
-        Self { gpu, layouts, written: Vec::new(), machines: Vec::new(), plain: Vec::new(), compile_count: 0 }
+        Self {
+            gpu,
+            layouts,
+            written: Vec::new(),
+            machines: Vec::new(),
+            plain: Vec::new(),
+            has_ground: false,
+            compile_count: 0,
+        }
+    }
+
+    /// Tells whether that drops the shaders so far.
+    pub fn include_ground(&mut self) -> bool {
+        let was_left_out = !std::mem::replace(&mut self.has_ground, true);
+        if was_left_out {
+            (self.written, self.machines) = Default::default();
+        }
+        was_left_out
+    }
+
+    fn ground(&self) -> &'static str {
+        if self.has_ground { "" } else { "fn with_ground(color: vec4f, ray: Ray, hit: Hit) -> vec4f { return color; }" }
     }
 
     fn start(
@@ -140,9 +163,9 @@ impl Shaders {
         if let Some((_, found)) = reuse(&mut self.written, |key| (key.0, &key.1) == (style, source)) {
             return found.clone();
         }
-        let own = source.clone();
+        let (own, ground) = (source.clone(), self.ground());
         let compiling = self.start(move |gpu, layouts| {
-            let text = live::module(style, &own, &[FILM, drawing(style)], &["draw"]);
+            let text = live::module(style, &own, &[FILM, drawing(style), ground], &["draw"]);
             Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
         });
         keep(&mut self.written, (style, source.clone()), compiling)
@@ -171,13 +194,13 @@ impl Shaders {
         if let Some((_, found)) = reuse(&mut self.machines, is_same) {
             return found.clone();
         }
-        let own = dialect.clone();
+        let (own, ground) = (dialect.clone(), self.ground());
         let compiling = self.start(move |gpu, layouts| {
             let source = Source::from(&*own);
             let draws = live::module(
                 style,
                 &source,
-                &[FILM, drawing(style), CELLS, include_str!("wgsl/lookup.wgsl")],
+                &[FILM, drawing(style), ground, CELLS, include_str!("wgsl/lookup.wgsl")],
                 &["draw"],
             );
             let prunes = live::module(style, &source, &[CELLS, include_str!("wgsl/prune.wgsl")], &["prune"]);

@@ -151,6 +151,9 @@ impl Stage {
 
     /// With `waits`, it blocks until the best pipelines are compiled.
     pub fn load(&mut self, shot: &Shot, waits: bool) -> Result<Staging, RenderError> {
+        if shot.aids.ground.is_some() && self.shaders.include_ground() {
+            self.staged = None;
+        }
         let style = shot.style();
         if let Some(staged) = &mut self.staged
             && staged.shot.has_same_shapes(shot)
