@@ -126,7 +126,7 @@ fn march(ray: Ray, far: f32) -> Hit {
 // The gradient of the distance, from samples at the four corners of a tetrahedron.
 fn gradient(ray: Ray, t: f32) -> vec3f {
     let p = ray.origin + t * ray.direction;
-    let size = max(0.03 * (ray.width + ray.spread * t), 2e-5 * max(length(p), t));
+    let size = max(0.03 * (ray.width + ray.spread * t), max(3e-6 * length(p), 2e-5 * t));
     var sum = vec3f(0.0);
     var toward = vec3f(1.0);
     for (var i = 0; i < 4; i++) {

@@ -99,6 +99,36 @@ fn a_picture_that_the_driver_cuts_short_is_refused_and_never_wrong() {
 }
 
 #[test]
+fn deeply_nested_transforms_are_drawn_or_refused_at_once() {
+    let link = |depth: usize| {
+        format!(
+            r#""moved {depth}": (kind: "transform", values: {{"translate": (0.01, 0, 0)}}, wires: {{"shape": "{}"}}),
+            "{depth}": (kind: "union", wires: {{"shapes": ["ball", "moved {depth}"]}}),"#,
+            depth - 1
+        )
+    };
+    let links: String = (1..=300).map(link).collect();
+    let text = format!(
+        r#"Scene(version: 1, output: "300", nodes: {{"ball": (kind: "sphere"), "0": (kind: "box"), {links}}})"#
+    );
+    match Renderer::new(&GPU).unwrap().still(&shot(&Scene::from_ron(&text).unwrap(), [32, 32], Way::Automatic)) {
+        Ok(picture) => assert!(picture[(16, 16)][0] > picture[(0, 0)][0] + 40),
+        Err(error) => assert_eq!((error, GPU.is_software()), (RenderError::TooHeavyForSoftware, true)),
+    }
+}
+
+#[test]
+fn a_box_far_from_the_origin_keeps_its_flat_faces() {
+    let at = |x: f32| {
+        let text = format!(
+            r#"Scene(version: 1, output: "b", nodes: {{"b": (kind: "box", values: {{"center": ({x}, 0, 0)}})}})"#
+        );
+        still(&shot(&Scene::from_ron(&text).unwrap(), [96, 64], Way::Automatic))
+    };
+    assert_alike(&at(1000.0), &at(0.0), 2.0, "far box");
+}
+
+#[test]
 fn fine_detail_in_a_large_scene_survives_a_deep_zoom() {
     let far_apart = r#""tiny": (kind: "transform", values: {"scale": 0.01}, wires: {"shape": "blobs"}),
         "slab": (kind: "box", values: {"size": (6, 1, 6), "center": (0, -0.511, 0)}),
