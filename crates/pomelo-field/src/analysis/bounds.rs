@@ -4,6 +4,7 @@
 use glam::Vec3;
 use pomelo_nodes::{Aabb, Join};
 
+use super::balls::Ball;
 use super::{Analysis, Beyond, Extent};
 use crate::{Choice, Form, Id, Shape};
 
@@ -43,6 +44,9 @@ impl Analysis<'_> {
 
     fn find_bounds(&mut self, with_blends: bool) {
         self.find_levels(with_blends);
+        let is_moved = |id, shape: &Shape| matches!(shape.form, Form::Modify { .. }) && self.rules(id).planar;
+        let has_moves = self.program.shapes().any(|(id, shape)| is_moved(id, shape));
+        let mut balls = vec![Ball::around(Aabb::EMPTY); if has_moves { self.program.ops.len() } else { 0 }];
         for (id, shape) in self.program.shapes() {
             let Some(level) = self.levels[id.index()] else { continue };
             let operands = self.operand_bounds(shape);
@@ -50,7 +54,27 @@ impl Analysis<'_> {
             if self.varying_inputs(id).next().is_some() {
                 bounds = self.narrowed(id, shape, level, bounds);
             }
+            if has_moves {
+                balls[id.index()] = self.ball(id, shape, level, &balls).unwrap_or_else(|| Ball::around(bounds));
+                bounds = balls[id.index()].confine(bounds);
+            }
             self.facts[id.index()].bounds = bounds;
+        }
+    }
+
+    /// A shape's ball, where it follows from its operands'.
+    fn ball(&self, id: Id, shape: &Shape, level: f32, balls: &[Ball]) -> Option<Ball> {
+        let first = balls[shape.operands().first()?.index()];
+        match shape.form {
+            Form::Adjust { .. } => Some(first),
+            Form::Combine { operands: [_, second], .. } => match self.rules(id).join? {
+                Join::Union => Some(first.union(balls[second.index()])),
+                _ => Some(first),
+            },
+            Form::Modify { .. } if self.rules(id).planar && !shape.is_flat => {
+                Some(first.carried(|bounds| self.bounds_of(id, shape, level, [bounds, Aabb::EMPTY])))
+            }
+            _ => None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Bounds and slopes, from each kind's rules and what is known of each input.
 
+mod balls;
 mod bounds;
 mod fences;
 mod slopes;

@@ -19,6 +19,24 @@ fn a_chain_of_100_000_nodes_is_evaluated() {
 }
 
 #[test]
+fn nested_turns_do_not_swell_the_bounds() {
+    let values = r#"{"rotation": (20, 35, 10), "translate": (0.3, 0, 0)}"#;
+    let scene = chain(300, |name, last| {
+        format!(
+            r#""{name} turned": (kind: "transform", values: {values}, wires: {{"shape": "{last}"}}),
+            "{name}": (kind: "union", wires: {{"shapes": ["n0", "{name} turned"]}}),"#
+        )
+    });
+    let bounds = Program::lower(&scene).unwrap().at(0.0).unwrap().extent.bounds;
+    assert!(bounds.size().max_element() < 200.0, "{bounds:?}");
+    let mut rng = fastrand::Rng::with_seed(1);
+    let points: Vec<_> = (0..2000).map(|_| bounds.center() + crate::random_point(&mut rng, bounds.size().x)).collect();
+    for (point, (distance, _)) in points.iter().zip(probe(&scene, 0.0, &points)) {
+        assert!(distance.max(0.0) + 0.01 >= point.distance(point.clamp(bounds.low, bounds.high)), "at {point}");
+    }
+}
+
+#[test]
 fn nesting_on_either_side_needs_few_registers() {
     let scene = chain(1000, |name, last| {
         format!(r#""{name}": (kind: "smooth_union", wires: {{"shapes": ["n0", "{last}"]}}),"#)
