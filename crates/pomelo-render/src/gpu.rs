@@ -16,7 +16,7 @@ pub enum RenderError {
     Scene(#[from] Problem),
     #[error("a picture's sides must be from 1 to {limit} pixels, not {width}x{height}")]
     Size { width: u32, height: u32, limit: u32 },
-    #[error("the scene is too large or too deeply nested for a software GPU driver. Use a graphics card")]
+    #[error("the scene is too heavy for a software GPU driver. Use a graphics card")]
     TooHeavyForSoftware,
     #[error("cancelled")]
     Cancelled,

@@ -16,8 +16,6 @@ use crate::{Gpu, RenderError, Shot, Way};
 
 /// Pruning goes along a tape and back, within the 65,535 turns that Mesa's software driver allows a thread.
 const LONGEST_SOFTWARE_TAPE: usize = 28_000;
-/// That driver compiles a branch for each register at every access, which takes minutes for a few hundred.
-const MOST_SOFTWARE_REGISTERS: usize = 127;
 
 /// Beyond this, a shader written for the scene takes too long to compile.
 const LONGEST_WRITTEN_TAPE: usize = 600;
@@ -63,10 +61,6 @@ impl Structure {
             (true, true) => 240,
         };
         self.tape.whole.len() <= limit
-    }
-
-    fn suits_a_software_interpreter(&self) -> bool {
-        self.tape.whole.len() <= LONGEST_SOFTWARE_TAPE && self.tape.register_count <= MOST_SOFTWARE_REGISTERS
     }
 
     /// Whether most of the work lies in endless shapes that no grid covers.
@@ -222,7 +216,7 @@ impl Stage {
                 (Method::Plain, self.shaders.plain(pomelo_codegen::wgsl(&shot.program, &shot.setup)?.text, table_start))
             }
             Some(written) => (Method::Written, self.shaders.written(style, &written.source)),
-            None if is_software && !structure.suits_a_software_interpreter() => {
+            None if is_software && structure.tape.whole.len() > LONGEST_SOFTWARE_TAPE => {
                 return Err(RenderError::TooHeavyForSoftware);
             }
             None => {

@@ -11,8 +11,9 @@ use pomelo_scene::Problem;
 
 use super::layout::{self, MAX_SLOTS};
 
-/// The most points and distances that can wait in registers at once.
-pub const MAX_REGISTERS: usize = 2048;
+/// The most points and distances that can wait in registers at once. With their materials they fill the 8 KiB
+/// of private memory that WGSL promises a thread.
+pub const MAX_REGISTERS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Class {
@@ -55,9 +56,12 @@ impl Dialect {
             dialect.registers = (tape.register_count + 1).next_power_of_two().max(4);
         }
         match program.root.filter(|_| dialect.registers > MAX_REGISTERS) {
-            Some(root) => {
-                Err(program.problem(root, format!("transforms and operators nest more than {MAX_REGISTERS} deep")))
-            }
+            Some(root) => Err(program.problem(
+                root,
+                format!(
+                    "{MAX_REGISTERS} or more transforms and operators are open at once, which is too many to draw live"
+                ),
+            )),
             None => Ok(dialect),
         }
     }

@@ -99,7 +99,7 @@ fn a_picture_that_the_driver_cuts_short_is_refused_and_never_wrong() {
 }
 
 #[test]
-fn deeply_nested_transforms_are_drawn_or_refused_at_once() {
+fn transforms_nested_past_the_limit_are_refused() {
     let link = |depth: usize| {
         format!(
             r#""moved {depth}": (kind: "transform", values: {{"translate": (0.01, 0, 0)}}, wires: {{"shape": "{}"}}),
@@ -111,10 +111,8 @@ fn deeply_nested_transforms_are_drawn_or_refused_at_once() {
     let text = format!(
         r#"Scene(version: 1, output: "300", nodes: {{"ball": (kind: "sphere"), "0": (kind: "box"), {links}}})"#
     );
-    match Renderer::new(&GPU).unwrap().still(&shot(&Scene::from_ron(&text).unwrap(), [32, 32], Way::Automatic)) {
-        Ok(picture) => assert!(picture[(16, 16)][0] > picture[(0, 0)][0] + 40),
-        Err(error) => assert_eq!((error, GPU.is_software()), (RenderError::TooHeavyForSoftware, true)),
-    }
+    let drawn = Renderer::new(&GPU).unwrap().still(&shot(&Scene::from_ron(&text).unwrap(), [32, 32], Way::Automatic));
+    assert!(drawn.unwrap_err().to_string().contains("128 or more"));
 }
 
 #[test]
