@@ -103,7 +103,7 @@ impl Tape {
             let instruction = &self.instructions[entry.index()];
             let [accumulated, other] = match instruction.step {
                 _ if entry.is_alone() => [0, !0],
-                Step::Combine { saved: 0 } => [needs[1], needs[0]],
+                Step::Combine { saved: 0 } | Step::Fold { side: 0, .. } => [needs[1], needs[0]],
                 Step::Combine { .. } | Step::Fold { .. } => *needs,
                 _ => [!0; 2],
             };

@@ -105,7 +105,7 @@ fn touched(program: &Program, step: Step, op: Id, mut visit: impl FnMut(Id, bool
             visit(op, true);
         }
         (Step::Primitive | Step::Modify, _) => read_values(op, false),
-        (Step::Fold { primitive }, _) => read_values(primitive, false),
+        (Step::Fold { primitive, .. }, _) => read_values(primitive, false),
         (Step::Combine { saved }, Some(Form::Combine { operands, .. })) => {
             read_values(op, true);
             visit(operands[saved], false);
@@ -174,12 +174,14 @@ impl<'a> Scheduler<'a> {
                 self.values_for(id, false, tasks);
                 tasks.push(Task::Emit(Step::Primitive, id));
             }
-            Form::Combine { operands: [a, b], ref call, ref share, .. }
-                if self.folds(b, call) && self.folds(b, share) =>
+            Form::Combine { operands, ref call, ref share, .. }
+                if let Some(side) = [1, 0]
+                    .into_iter()
+                    .find(|&side| self.folds(operands[side], call) && self.folds(operands[side], share)) =>
             {
-                tasks.push(Task::Shape(a));
-                self.values_for(b, false, tasks);
-                tasks.push(Task::Emit(Step::Fold { primitive: b }, id));
+                tasks.push(Task::Shape(operands[1 - side]));
+                self.values_for(operands[side], false, tasks);
+                tasks.push(Task::Emit(Step::Fold { primitive: operands[side], side }, id));
             }
             Form::Combine { operands, .. } => {
                 let saved = usize::from(self.pressure[operands[1].index()] > self.pressure[operands[0].index()]);
@@ -218,7 +220,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn folds(&self, second: Id, call: &Call) -> bool {
+    fn folds(&self, operand: Id, call: &Call) -> bool {
         let is_plain = |shape: &Shape| matches!(shape.form, Form::Primitive { .. }) && shape.color.is_none();
         let inputs = || {
             call.function
@@ -227,7 +229,7 @@ impl<'a> Scheduler<'a> {
                 .zip(&call.args)
                 .filter(|(param, _)| !matches!(param.binding, Binding::Operand(_)))
         };
-        self.program[second].shape().is_some_and(is_plain)
+        self.program[operand].shape().is_some_and(is_plain)
             && inputs().all(|(_, &arg)| !self.program.varies(arg))
             && inputs().map(|(param, _)| param.width).sum::<usize>() <= Tape::FOLD_NUMBERS
     }

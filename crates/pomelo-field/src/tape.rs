@@ -12,9 +12,10 @@ pub enum Step {
     Value,
     /// Puts a primitive in the accumulator.
     Primitive,
-    /// Combines the accumulator with this primitive, as first and second operand.
+    /// Combines the accumulator with this primitive, which is the operand on this side.
     Fold {
         primitive: Id,
+        side: usize,
     },
     /// Combines the accumulator with a saved operand, which is the one on this side.
     Combine {

@@ -166,14 +166,14 @@ impl Packer<'_> {
                 self.primitive(op);
                 (STEP_PRIMITIVE, 0)
             }
-            (Step::Fold { primitive }, Some(Form::Combine { call, cut, .. })) => {
+            (Step::Fold { primitive, side }, Some(Form::Combine { call, cut, .. })) => {
                 self.primitive(primitive);
                 self.operator(op, call, *cut);
-                (STEP_FOLD, 0)
+                (STEP_FOLD | if side == 0 { OTHER_IS_FIRST } else { 0 }, 0)
             }
             (Step::Combine { saved }, Some(Form::Combine { call, cut, operands, .. })) => {
                 self.operator(op, call, *cut);
-                (STEP_COMBINE | if saved == 0 { SAVED_IS_FIRST } else { 0 }, self.register(operands[saved]))
+                (STEP_COMBINE | if saved == 0 { OTHER_IS_FIRST } else { 0 }, self.register(operands[saved]))
             }
             (Step::Modify, _) => {
                 shape.and_then(|shape| shape.call()).inspect(|call| self.call(Class::Modifier, call));

@@ -36,6 +36,8 @@ pub struct Dialect {
     has_wires: bool,
     has_loops: bool,
     has_turns: bool,
+    /// Whether the accumulator is ever an operator's second operand.
+    has_swaps: bool,
 }
 
 impl Dialect {
@@ -45,7 +47,11 @@ impl Dialect {
         for instruction in &tape.instructions {
             dialect.learn_operation(program, instruction.op)?;
             match instruction.step {
-                Step::Fold { primitive } => dialect.learn_operation(program, primitive)?,
+                Step::Fold { primitive, side } => {
+                    dialect.has_swaps |= side == 0;
+                    dialect.learn_operation(program, primitive)?;
+                }
+                Step::Combine { .. } => dialect.has_swaps = true,
                 Step::Value => dialect.has_wires = true,
                 Step::Begin => dialect.has_loops = true,
                 _ => {}
@@ -68,7 +74,14 @@ impl Dialect {
 
     /// One that runs almost any scene made of these kinds.
     pub fn general<'a>(kinds: impl Iterator<Item = &'a Kind>) -> Self {
-        let mut dialect = Self { registers: 32, has_wires: true, has_loops: true, has_turns: true, ..Self::default() };
+        let mut dialect = Self {
+            registers: 32,
+            has_wires: true,
+            has_loops: true,
+            has_turns: true,
+            has_swaps: true,
+            ..Self::default()
+        };
         for name in ["splat", "euler", "euler_z", "about_z", "outside_any_repeat"] {
             dialect.learn(Class::Value, pomelo_nodes::helper(name), None);
         }
@@ -129,6 +142,7 @@ impl Dialect {
             && self.has_wires >= other.has_wires
             && self.has_loops >= other.has_loops
             && self.has_turns >= other.has_turns
+            && self.has_swaps >= other.has_swaps
     }
 
     /// Of two that cover a tape, the one with less of this runs it faster.
@@ -143,12 +157,13 @@ impl Dialect {
 
     pub(crate) fn items(&self) -> Vec<Arc<Item>> {
         let mut text = layout::constants() + include_str!("run.wgsl");
-        let Self { registers, has_wires, has_loops, has_turns, .. } = self;
+        let Self { registers, has_wires, has_loops, has_turns, has_swaps, .. } = self;
         let has = |class| self.formulas.keys().any(|key| key.0 == class);
         _ = write!(
             text,
             "const REGISTER_COUNT = {}; const HAS_REGISTERS = {}; const HAS_WIRES = {has_wires};
-             const HAS_LOOPS = {has_loops}; const HAS_TURNS = {has_turns}; const HAS_MODIFIERS = {};",
+             const HAS_LOOPS = {has_loops}; const HAS_TURNS = {has_turns}; const HAS_MODIFIERS = {};
+             const HAS_SWAPS = {has_swaps};",
             registers.max(&1),
             *registers > 0,
             has(Class::Modifier) || *has_wires,

@@ -31,7 +31,7 @@ shared_constants! {
     OPERATOR_SHIFT = 16;
     OPCODE_MASK = 0xfff;
     IS_TURNED = 1 << 28;
-    SAVED_IS_FIRST = 1 << 29;
+    OTHER_IS_FIRST = 1 << 29;
     // In the head's second number, above the register. The bits for the parameters follow.
     REGISTER_MASK = 0x1fff;
     WIRED_CENTER = 1 << 13;

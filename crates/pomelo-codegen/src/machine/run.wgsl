@@ -87,7 +87,7 @@ fn run(list: u32, point: vec3f, with_materials: bool, radius: f32) -> Outcome {
             }
             var a = so_far;
             var b = other;
-            if HAS_REGISTERS && (head.x & SAVED_IS_FIRST) != 0u {
+            if HAS_SWAPS && (head.x & OTHER_IS_FIRST) != 0u {
                 a = other;
                 b = so_far;
             }

@@ -165,7 +165,8 @@ impl Planner<'_> {
             (Step::Fold { .. } | Step::Combine { .. }, Form::Combine { call, share, operands, cut }) => {
                 let (folded, other, side) = match step {
                     Step::Combine { saved } => (None, self.register(operands[saved]), saved),
-                    _ => (Some(self.primitive(operands[1], FOLDED)?), FOLDED, 1),
+                    Step::Fold { primitive, side } => (Some(self.primitive(primitive, FOLDED)?), FOLDED, side),
+                    _ => unreachable!(),
                 };
                 let sides = if side == 0 { [other, ACCUMULATOR] } else { [ACCUMULATOR, other] };
                 let operator = Operator {

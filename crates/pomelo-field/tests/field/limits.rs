@@ -37,11 +37,12 @@ fn nested_turns_do_not_swell_the_bounds() {
 }
 
 #[test]
-fn nesting_on_either_side_needs_few_registers() {
+fn nesting_on_either_side_takes_one_instruction_a_shape() {
     let scene = chain(1000, |name, last| {
         format!(r#""{name}": (kind: "smooth_union", wires: {{"shapes": ["n0", "{last}"]}}),"#)
     });
-    assert!(Tape::new(&Program::lower(&scene).unwrap()).register_count <= 2);
+    let tape = Tape::new(&Program::lower(&scene).unwrap());
+    assert_eq!((tape.register_count, tape.instructions.len()), (0, 1001));
 }
 
 #[test]

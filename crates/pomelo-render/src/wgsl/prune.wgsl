@@ -126,7 +126,7 @@ fn choose(place: u32, at: u32, a: Outcome, b: Outcome, radius: f32) -> f32 {
     var matters = ACCUMULATOR_MATTERS | OTHER_MATTERS;
     if abs(lead) > margin && radius < EMPTY {
         slope = select(b.slope, a.slope, lead > 0.0);
-        matters = select(OTHER_MATTERS, ACCUMULATOR_MATTERS, (lead > 0.0) == ((code[at].x & SAVED_IS_FIRST) == 0u));
+        matters = select(OTHER_MATTERS, ACCUMULATOR_MATTERS, (lead > 0.0) == ((code[at].x & OTHER_IS_FIRST) == 0u));
     } else {
         widest_blend = max(widest_blend, facts.z / facts.w);
     }
