@@ -1,12 +1,12 @@
-//! Scenes on disk, and writing any file so that a failure loses nothing.
+//! Scenes on disk.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::text::{Lines, read};
-use crate::{MAX_FILE_BYTES, Problem, Scene};
+use crate::{MAX_FILE_BYTES, Problem, Scene, write_atomically};
 
 /// The problems of one file. It prints a `file:line: message` for each.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -67,44 +67,4 @@ impl Scene {
         };
         written.map_err(|error| FileError::of_io(path, "save", &error))
     }
-}
-
-/// Replaces the file at `path` with what `write` writes, or on any failure leaves it as it was. Its permissions stay,
-/// and so does a symbolic link to it. A device or a pipe is written directly. The file is not buffered.
-pub fn write_atomically<T, E: From<io::Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut File) -> Result<T, E>,
-) -> Result<T, E> {
-    let old = fs::metadata(path).ok();
-    if let Some(old) = &old {
-        // Opening also refuses a read-only file, which renaming would replace.
-        let mut file = File::options().write(true).open(path)?;
-        if !old.is_file() {
-            return write(&mut file);
-        }
-    }
-    let target = behind_links(path)?;
-    let folder = target.parent().unwrap_or(Path::new(""));
-    // Unlike a private temporary file, one made by `create_new` gets the usual permissions.
-    let mut new = tempfile::Builder::new().prefix(".pomelo-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    let result = write(new.as_file_mut())?;
-    new.as_file().sync_all()?;
-    new.persist(target).map_err(|failure| failure.error)?;
-    Ok(result)
-}
-
-/// Where `path` leads, even if nothing is there yet.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
-        match fs::read_link(&path) {
-            Ok(target) => path = path.with_file_name("").join(target),
-            Err(_) => return Ok(path),
-        }
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
 }

@@ -1,13 +1,12 @@
 //! `pomelo bench`
 
-use std::io::Write;
-
 use glam::UVec2;
 use pomelo_render::{Gpu, Renderer, Shot, Way};
 use serde_json::json;
 
 use crate::arguments::{Time, size};
 use crate::open::SceneArguments;
+use crate::streams::print;
 
 /// Time a scene from its own camera, at its own settings
 #[derive(clap::Args)]
@@ -53,11 +52,9 @@ impl Bench {
             "percent_off": percent_off.map(rounded),
             "passes_ms": serde_json::Map::from_iter(passes),
         });
-        let mut out = std::io::stdout();
-        match report.as_object().filter(|_| !self.json) {
-            Some(fields) => fields.iter().try_for_each(|(name, value)| writeln!(out, "{name:18}{value}"))?,
-            None => writeln!(out, "{report}")?,
-        }
-        Ok(())
+        print(&match report.as_object().filter(|_| !self.json) {
+            Some(fields) => fields.iter().map(|(name, value)| format!("{name:18}{value}\n")).collect(),
+            None => format!("{report}\n"),
+        })
     }
 }

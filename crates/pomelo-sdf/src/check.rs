@@ -1,10 +1,9 @@
 //! `pomelo check`
 
-use std::io::Write;
-
 use pomelo_field::{Evaluator, Tape};
 
 use crate::open::SceneArguments;
+use crate::streams::print;
 
 /// Report every problem in a scene
 #[derive(clap::Args)]
@@ -22,6 +21,6 @@ impl Check {
         let count = scene.graphs().map(|(_, nodes)| nodes.len()).sum::<usize>();
         let (plural, note) =
             (if count == 1 { "" } else { "s" }, if program.root.is_none() { ", and nothing to draw" } else { "" });
-        Ok(writeln!(std::io::stdout(), "{}: no problems in {count} node{plural}{note}", opened.file.path.display())?)
+        print(&format!("{}: no problems in {count} node{plural}{note}\n", opened.file.path.display()))
     }
 }

@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use pomelo_codegen::{Prefix, Target};
 
-use crate::open::{SceneArguments, write_file};
+use crate::interrupt;
+use crate::open::SceneArguments;
+use crate::streams::{cannot_write, print};
 
 /// Write a scene as shader source
 #[derive(clap::Args)]
@@ -38,9 +41,9 @@ impl Export {
         let opened = self.scene.open()?;
         let setup = opened.located(opened.program.setup())?;
         let text = opened.located(pomelo_codegen::export(&opened.program, &setup, self.target, &self.prefix))?;
-        match &self.output {
-            Some(path) => write_file(path, |file| Ok(file.write_all(text.as_bytes())?)),
-            None => Ok(std::io::stdout().write_all(text.as_bytes())?),
-        }
+        let Some(path) = &self.output else { return print(&text) };
+        opened.check_output(path)?;
+        interrupt::defer()?;
+        pomelo_scene::write_atomically(path, |file| file.write_all(text.as_bytes())).with_context(|| cannot_write(path))
     }
 }

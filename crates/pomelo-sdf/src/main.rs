@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod check;
 mod export;
+mod interrupt;
 mod manual;
 mod mesh;
 mod nodes;
@@ -11,14 +12,15 @@ mod open;
 mod probe;
 mod progress;
 mod render;
+mod streams;
 
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::Parser;
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
+    interrupt::survive_file_size_limit()?;
     match arguments.command {
         None => Ok(pomelo_editor::run(arguments.scene)?),
         Some(Command::Check(check)) => check.run(),
@@ -34,12 +36,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
 
 fn main() -> ExitCode {
     let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
-    // The reader has all that it wants, as after `| head`.
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    for line in format!("{error:#}").lines() {
-        _ = writeln!(std::io::stderr(), "error: {line}");
-    }
+    interrupt::obey();
+    format!("{error:#}").lines().for_each(|line| streams::tell("error", line));
     ExitCode::FAILURE
 }

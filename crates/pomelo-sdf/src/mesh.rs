@@ -1,16 +1,18 @@
 //! `pomelo mesh`
 
-use std::io::Write;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use anyhow::Context;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::Vec3;
-use indicatif::{ProgressBar, ProgressStyle};
 use pomelo_mesh::{Format, MeshError, Options, Simplify};
 use pomelo_nodes::Aabb;
+use pomelo_scene::{Replacement, scratch_for};
 
 use crate::arguments::{Time, finite};
-use crate::open::{SceneArguments, write_file};
+use crate::open::SceneArguments;
+use crate::progress::Progress;
+use crate::streams::{cannot_write, print, tell};
 
 /// Write a scene as a closed triangle mesh, and print its size, volume, triangles and parts
 #[derive(clap::Args)]
@@ -19,7 +21,7 @@ pub struct Mesh {
     #[command(flatten)]
     scene: SceneArguments,
     /// The mesh to write: .stl or .3mf (Z up, millimetres), or .obj, .ply or .glb (the scene's coordinates)
-    #[arg(short, long, value_name = "OUT.ply", value_parser = output)]
+    #[arg(short, long, value_name = "OUT.ply", value_parser = PathBufValueParser::new().try_map(output))]
     output: (PathBuf, Format),
     /// Cells along the longest side
     #[arg(long, value_name = "N", default_value_t = Options::default().resolution)]
@@ -41,10 +43,10 @@ pub struct Mesh {
     unit_mm: Option<f32>,
 }
 
-fn output(text: &str) -> Result<(PathBuf, Format), String> {
+fn output(path: PathBuf) -> Result<(PathBuf, Format), String> {
     let endings = || Format::ALL.map(|format| format!(".{}", format.extension())).join(", ");
-    let format = Format::of_path(text.as_ref()).ok_or_else(|| format!("its name must end in one of {}", endings()))?;
-    Ok((text.into(), format))
+    let format = Format::of_path(&path).ok_or_else(|| format!("its name must end in one of {}", endings()))?;
+    Ok((path, format))
 }
 
 fn positive(text: &str) -> Result<f32, String> {
@@ -70,27 +72,21 @@ impl Mesh {
             colors: format.has_colors(),
             memory: None,
         };
-        let bar = ProgressBar::new(100).with_style(ProgressStyle::with_template("{msg:24} {wide_bar} {percent:>3}%")?);
-        let watch = |stage, done: f32| {
-            if bar.position() != (done * 100.0) as u64 {
-                bar.set_message(stage);
-                bar.set_position((done * 100.0) as u64);
-            }
-            ControlFlow::Continue(())
-        };
+        opened.check_output(&path)?;
+        scratch_for(&path).with_context(|| cannot_write(&path))?;
+        let progress = Progress::start()?;
+        let watch = |stage, done| progress.report(stage, done);
         let (mesh, summary) = pomelo_mesh::build(&opened.program, &options, &watch).map_err(|error| match error {
             MeshError::Scene(problem) => anyhow::Error::from(opened.file.blame(problem)),
             other => other.into(),
         })?;
         let unit_mm = self.unit_mm.unwrap_or(opened.program.scene.unit_mm);
-        write_file(&path, |file| Ok(format.write(&mesh, unit_mm, file, &watch)?))?;
-        bar.finish_and_clear();
-        for warning in summary.warnings(unit_mm) {
-            _ = writeln!(std::io::stderr(), "warning: {warning}");
-        }
-        for (label, value) in summary.lines(unit_mm) {
-            writeln!(std::io::stdout(), "{label:10} {value}")?;
-        }
-        Ok(())
+        let written = Replacement::write(&path, |file| format.write(&mesh, unit_mm, file, &watch));
+        let written = written.with_context(|| cannot_write(&path))?;
+        drop(progress);
+        summary.warnings(unit_mm).iter().for_each(|warning| tell("warning", warning));
+        // Printing can fail too, and then the old file must stay.
+        print(&String::from_iter(summary.lines(unit_mm).iter().map(|(label, value)| format!("{label:10} {value}\n"))))?;
+        written.commit().with_context(|| cannot_write(&path))
     }
 }

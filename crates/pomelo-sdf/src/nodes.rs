@@ -1,9 +1,9 @@
 //! `pomelo nodes`
 
-use std::io::Write;
-
 use pomelo_nodes::{Input, Kind, Value, catalogue};
 use serde_json::json;
+
+use crate::streams::print;
 
 /// List the kinds of node
 #[derive(clap::Args)]
@@ -42,15 +42,15 @@ fn described(kind: &Kind) -> serde_json::Value {
 
 impl Nodes {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut out = std::io::stdout();
         if self.json {
             let all: serde_json::Value = catalogue().iter().map(|kind| described(kind)).collect();
-            return Ok(writeln!(out, "{all:#}")?);
+            return print(&format!("{all:#}\n"));
         }
+        let mut text = String::new();
         for category in catalogue().chunk_by(|a, b| a.category == b.category) {
-            writeln!(out, "{}", category[0].category.label())?;
-            category.iter().try_for_each(|kind| writeln!(out, "  {:20}{}", kind.name, kind.help))?;
+            text += &format!("{}\n", category[0].category.label());
+            text.extend(category.iter().map(|kind| format!("  {:20}{}\n", kind.name, kind.help)));
         }
-        Ok(())
+        print(&text)
     }
 }

@@ -1,14 +1,13 @@
-//! The scene that a command works on, and the file that it writes.
+//! The scene that a command works on.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Context;
 use pomelo_field::Program;
 use pomelo_render::RenderError;
 use pomelo_scene::{Problem, SceneFile};
+
+use crate::streams::cannot_write;
 
 #[derive(clap::Args)]
 pub struct SceneArguments {
@@ -53,6 +52,15 @@ impl SceneArguments {
 }
 
 impl Opened {
+    /// Refuses a path that cannot have been meant as the file to write.
+    pub fn check_output(&self, path: &Path) -> anyhow::Result<()> {
+        let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        anyhow::ensure!(!is_folder, "{}: it is a folder. Name a file in it", cannot_write(path));
+        let is_scene = path.is_file() && path.canonicalize().ok() == self.file.path.canonicalize().ok();
+        anyhow::ensure!(!is_scene, "{}: it is the scene itself", cannot_write(path));
+        Ok(())
+    }
+
     /// Gives a problem its file and line.
     pub fn located<T>(&self, result: Result<T, impl Into<RenderError>>) -> anyhow::Result<T> {
         result.map_err(|error| match error.into() {
@@ -60,17 +68,4 @@ impl Opened {
             other => other.into(),
         })
     }
-}
-
-/// Writes a file whole, or else leaves it as it was.
-pub fn write_file(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<&mut File>) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let written = pomelo_scene::write_atomically(path, |file| {
-        let mut buffered = BufWriter::new(file);
-        write(&mut buffered)?;
-        anyhow::Ok(buffered.flush()?)
-    });
-    written.with_context(|| format!("cannot write {}", path.display()))
 }

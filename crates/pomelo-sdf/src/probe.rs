@@ -1,6 +1,7 @@
 //! `pomelo probe`
 
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::fmt::Write;
+use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, anyhow};
 use glam::Vec3;
@@ -8,6 +9,9 @@ use pomelo_field::{Evaluator, Tape};
 
 use crate::arguments::{Time, finite};
 use crate::open::SceneArguments;
+use crate::streams::offer;
+
+const LONGEST_LINE: usize = 4096;
 
 /// Read "x y z" lines from standard input, and print "distance material" for each
 #[derive(clap::Args)]
@@ -21,6 +25,7 @@ pub struct Probe {
 
 /// None for a blank line.
 fn point(line: &str) -> anyhow::Result<Option<Vec3>> {
+    anyhow::ensure!(line.len() <= LONGEST_LINE, "it is longer than {LONGEST_LINE} bytes");
     let fields =
         line.trim_start_matches('\u{feff}').split_whitespace().map(|field| finite(field.trim_end_matches(',')));
     match fields.collect::<Result<Vec<_>, _>>().map_err(|message| anyhow!(message))?[..] {
@@ -35,19 +40,22 @@ impl Probe {
         let opened = self.scene.open()?;
         let (frame, tape) = (opened.located(opened.program.at(self.time.seconds))?, Tape::new(&opened.program));
         let mut evaluator: Evaluator = opened.located(Evaluator::new(&opened.program, &frame, &tape))?;
-        let (mut input, mut output) =
-            (BufReader::with_capacity(1 << 16, std::io::stdin()), BufWriter::new(std::io::stdout().lock()));
+        let mut input = BufReader::with_capacity(1 << 16, std::io::stdin());
         let (mut line, mut points) = (String::new(), Vec::new());
         for number in 1u64.. {
             line.clear();
-            let read = input.read_line(&mut line).map_err(Into::into).and_then(|_| point(&line));
+            let read = input.by_ref().take(LONGEST_LINE as u64 + 1).read_line(&mut line);
+            let read = read.map_err(Into::into).and_then(|_| point(&line));
             points.extend(read.as_ref().ok().copied().flatten());
             // Answering before each wait for input lets another program ask one point at a time.
             if read.is_err() || !input.buffer().contains(&b'\n') {
+                let mut answers = String::new();
                 for (distance, surface) in evaluator.probe(&std::mem::take(&mut points)) {
-                    writeln!(output, "{distance} {}", surface.material)?;
+                    writeln!(answers, "{distance} {}", surface.material)?;
                 }
-                output.flush()?;
+                if offer(&answers)?.is_break() {
+                    break;
+                }
             }
             read.with_context(|| format!("line {number} of the input"))?;
             if line.is_empty() {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::UVec2;
 use pomelo_render::output::{Animation, Format, Output, OutputError};
 use pomelo_render::{Gpu, Layer, Renderer, Shot, Way};
@@ -22,7 +23,7 @@ pub struct Render {
     #[command(flatten)]
     scene: SceneArguments,
     /// The file to write: .png, .exr, .gif or .mp4. In an animation's .png or .exr, #### stands for the frame number
-    #[arg(short, long, value_name = "OUT.png", value_parser = output)]
+    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(output))]
     output: (PathBuf, Format),
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
@@ -82,8 +83,9 @@ enum Pass {
     Material,
 }
 
-fn output(text: &str) -> Result<(PathBuf, Format), &'static str> {
-    Ok((text.into(), Format::of_path(text.as_ref()).ok_or("its name must end in .png, .exr, .gif or .mp4")?))
+fn output(path: PathBuf) -> Result<(PathBuf, Format), &'static str> {
+    let format = Format::of_path(&path).ok_or("its name must end in .png, .exr, .gif or .mp4")?;
+    Ok((path, format))
 }
 
 fn frames(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
@@ -104,6 +106,7 @@ impl Motion {
 impl Render {
     pub fn run(self) -> anyhow::Result<()> {
         let (opened, (path, format)) = (self.scene.open()?, self.output);
+        opened.check_output(&path)?;
         let mut shot = opened.located(Shot::new(opened.program.clone(), self.time.seconds, self.size))?;
         let settings = &mut shot.setup.render;
         settings.shadows = self.shadows.map_or(settings.shadows, |switch| switch == Switch::On);

@@ -3,7 +3,6 @@
 mod cut_box;
 mod form;
 
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
@@ -58,11 +57,7 @@ pub struct MeshPanel {
 fn make(scene: &Scene, options: &Options, file: Option<(&Path, Format)>, watch: Watch) -> Result<Summary, MeshError> {
     let (mesh, summary) = pomelo_mesh::build(&Program::lower(scene)?, options, watch)?;
     let Some((path, format)) = file else { return Ok(summary) };
-    write_atomically(path, |file| {
-        let mut buffered = BufWriter::new(file);
-        format.write(&mesh, scene.unit_mm, &mut buffered, watch)?;
-        Ok(buffered.flush().map(|()| summary)?)
-    })
+    write_atomically(path, |file| format.write(&mesh, scene.unit_mm, file, watch)).map(|()| summary)
 }
 
 impl Outcome {

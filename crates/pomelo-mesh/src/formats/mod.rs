@@ -6,7 +6,7 @@ mod ply;
 mod stl;
 mod three_mf;
 
-use std::io::{Seek, Write};
+use std::io::Write;
 use std::path::Path;
 
 use glam::{Vec3, vec3};
@@ -57,13 +57,8 @@ impl Format {
         matches!(self, Self::Stl | Self::ThreeMf)
     }
 
-    pub fn write(
-        self,
-        mesh: &Mesh,
-        unit_mm: f32,
-        out: &mut (impl Write + Seek),
-        watch: Watch,
-    ) -> Result<(), MeshError> {
+    /// It writes in large pieces, so `out` needs no buffer.
+    pub fn write(self, mesh: &Mesh, unit_mm: f32, out: &mut dyn Write, watch: Watch) -> Result<(), MeshError> {
         if self.is_for_printing() {
             let farthest =
                 mesh.vertices.iter().map(|vertex| vertex.position.abs()).fold(Vec3::ZERO, Vec3::max).max_element();

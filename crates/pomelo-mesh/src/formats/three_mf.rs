@@ -1,6 +1,6 @@
 //! 3MF: a ZIP archive of XML, with colours as the materials extension has them.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Cursor, Write};
 
 use rustc_hash::FxHashMap;
 use zip::write::SimpleFileOptions;
@@ -48,8 +48,9 @@ const AFTER_TRIANGLES: &str = r#"</triangles>
 /// The most that the text of a triangle and half a vertex takes.
 const BYTES_PER_TRIANGLE: usize = 170;
 
-pub fn write(mesh: &Mesh, unit_mm: f32, out: &mut (impl Write + Seek), watch: Watch) -> Result<(), MeshError> {
-    let mut archive = ZipWriter::new(out);
+pub fn write(mesh: &Mesh, unit_mm: f32, out: &mut dyn Write, watch: Watch) -> Result<(), MeshError> {
+    // In memory, since a `ZipWriter` seeks, which a pipe cannot, and prints to standard error when its file fails.
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let options =
         SimpleFileOptions::default().compression_method(CompressionMethod::Deflated).compression_level(Some(1));
     for (name, text) in [("[Content_Types].xml", CONTENT_TYPES), ("_rels/.rels", RELATIONSHIPS)] {
@@ -59,8 +60,7 @@ pub fn write(mesh: &Mesh, unit_mm: f32, out: &mut (impl Write + Seek), watch: Wa
     let is_large = u32::try_from(mesh.triangles.len() * BYTES_PER_TRIANGLE).is_err();
     archive.start_file("3D/3dmodel.model", options.large_file(is_large)).map_err(io::Error::from)?;
     model(mesh, unit_mm, &mut archive, watch)?;
-    archive.finish().map_err(io::Error::from)?;
-    Ok(())
+    Ok(out.write_all(archive.finish().map_err(io::Error::from)?.get_ref())?)
 }
 
 fn model(mesh: &Mesh, unit_mm: f32, out: &mut dyn Write, watch: Watch) -> Result<(), MeshError> {

@@ -40,7 +40,7 @@ impl Animation {
         if !(self.duration > 0.0 && (0.01..=1000.0).contains(&self.fps)) {
             Err("the duration must be more than 0, and the frames a second from 0.01 to 1000".into())
         } else if count > Self::MAX_FRAMES {
-            Err(format!("that is {count} frames, and the limit is {}", Self::MAX_FRAMES))
+            Err(format!("that is too many frames: the limit is {}", Self::MAX_FRAMES))
         } else if numbers.is_empty() || *numbers.end() >= count {
             let (duration, fps, last) = (self.duration, self.fps, count - 1);
             Err(format!(

@@ -1,12 +1,13 @@
 //! A looping GIF. All frames share one palette and one dither pattern, so that what stands still does not flicker.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter};
 use std::path::Path;
 
 use color_quant::NeuQuant;
 use glam::UVec2;
 use image::RgbaImage;
-use pomelo_scene::write_atomically;
+use pomelo_scene::scratch_for;
 
 use super::{Animation, Frames, OutputError};
 use crate::{Layer, RenderError};
@@ -47,32 +48,29 @@ fn indexed(picture: &RgbaImage, palette: &NeuQuant) -> Vec<u8> {
     picture.enumerate_pixels().map(index).collect()
 }
 
-pub fn write(frames: &mut Frames, animation: &Animation, path: &Path) -> Result<(), OutputError> {
+pub fn make(frames: &mut Frames, animation: &Animation, path: &Path) -> Result<File, OutputError> {
     let [width, height] = frames.output.shot.size.to_array().map(|side| side as u16);
     let is_cutout = frames.output.shot.layer == Layer::Cutout;
     // Delays are whole hundredths of a second, so each makes up for the rounding of those before.
     let hundredths = |number: u32| (100.0 * f64::from(number) / f64::from(animation.fps)).round() as u64;
-    write_atomically(path, |file| {
-        let palette = palette(frames, animation)?;
-        let encoder = gif::Encoder::new(BufWriter::new(file), width, height, &palette.color_map_rgb());
-        let mut encoder = encoder.map_err(io::Error::other)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let mut shown: Vec<u8> = Vec::new();
-        for number in animation.numbers() {
-            let mut pixels = indexed(&frames.draw(number)?, &palette);
-            if !is_cutout {
-                // What has not changed is left to show through, which packs far smaller.
-                let last = std::mem::replace(&mut shown, pixels.clone());
-                pixels.iter_mut().zip(last).filter(|(new, old)| **new == *old).for_each(|(new, _)| *new = CLEAR);
-            }
-            let frame = gif::Frame {
-                delay: (hundredths(number + 1) - hundredths(number)) as u16,
-                dispose: if is_cutout { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep },
-                ..gif::Frame::from_indexed_pixels(width, height, pixels, Some(CLEAR))
-            };
-            encoder.write_frame(&frame).map_err(io::Error::other)?;
+    let (file, palette) = (scratch_for(path)?, palette(frames, animation)?);
+    let encoder = gif::Encoder::new(BufWriter::new(file), width, height, &palette.color_map_rgb());
+    let mut encoder = encoder.map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    let mut shown: Vec<u8> = Vec::new();
+    for number in animation.numbers() {
+        let mut pixels = indexed(&frames.draw(number)?, &palette);
+        if !is_cutout {
+            // What has not changed is left to show through, which packs far smaller.
+            let last = std::mem::replace(&mut shown, pixels.clone());
+            pixels.iter_mut().zip(last).filter(|(new, old)| **new == *old).for_each(|(new, _)| *new = CLEAR);
         }
-        encoder.into_inner().map_err(io::Error::other)?.flush()?;
-        frames.confirm()
-    })
+        let frame = gif::Frame {
+            delay: (hundredths(number + 1) - hundredths(number)) as u16,
+            dispose: if is_cutout { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep },
+            ..gif::Frame::from_indexed_pixels(width, height, pixels, Some(CLEAR))
+        };
+        encoder.write_frame(&frame).map_err(io::Error::other)?;
+    }
+    Ok(encoder.into_inner().map_err(io::Error::other)?.into_inner().map_err(io::Error::from)?)
 }

@@ -1,15 +1,21 @@
 //! Pictures and animations as files. A job that fails or is cancelled leaves every existing file as it was.
+//!
+//! Drawing can take hours, and a driver that is compiling cannot be asked to stop. So a file is made without a name,
+//! which leaves nothing behind however the process ends, and only then copied into place.
 
 mod animation;
 mod gif;
 mod pictures;
+mod sequence;
 mod video;
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Seek};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
+use pomelo_scene::write_atomically;
 
 use crate::{Layer, RenderError, Renderer, Shot, Way};
 pub use animation::Animation;
@@ -96,7 +102,7 @@ impl Output {
     /// How many existing files its numbered frames would replace.
     pub fn replaced_frames(&self, path: &Path) -> usize {
         let numbers = self.animation.iter().filter(|_| !self.format.is_movie()).flat_map(Animation::numbers);
-        numbers.filter(|&number| pictures::numbered(path, number).exists()).count()
+        numbers.filter(|&number| sequence::numbered(path, number).exists()).count()
     }
 
     /// `report` is told the fraction that is done, several times a second, and can cancel.
@@ -107,13 +113,25 @@ impl Output {
         report: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<(), OutputError> {
         self.check().map_err(OutputError::Refused)?;
+        self.check_memory()?;
         let mut frames = Frames { output: self, renderer, report, done: 0 };
-        match (self.format, &self.animation) {
-            (_, None) => pictures::write(&mut frames, 0, path),
-            (Format::Png | Format::Exr, Some(animation)) => pictures::write_sequence(&mut frames, animation, path),
-            (Format::Gif, Some(animation)) => writing(path, || gif::write(&mut frames, animation, path)),
-            (Format::Mp4, Some(animation)) => writing(path, || video::write(&mut frames, animation, path)),
-        }
+        let made = match (self.format, &self.animation) {
+            (_, None) => pictures::make(&mut frames, 0, path),
+            (Format::Gif, Some(animation)) => gif::make(&mut frames, animation, path),
+            (Format::Mp4, Some(animation)) => video::make(&mut frames, animation, path),
+            (_, Some(animation)) => return sequence::write(&mut frames, animation, path),
+        };
+        writing(path, || frames.deliver(made?, path))
+    }
+
+    /// Running out of memory later would abort the process. Reserving it touches none.
+    fn check_memory(&self) -> Result<(), OutputError> {
+        let (size, per_pixel) = (self.shot.size, if self.format == Format::Gif { 8 } else { 4 });
+        let bytes = per_pixel * size.element_product() as usize;
+        std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).map_err(|_| {
+            let (width, height, megabytes) = (size.x, size.y, bytes >> 20);
+            OutputError::Refused(format!("{width}x{height} pixels take {megabytes} MB of memory, which is not free"))
+        })
     }
 }
 
@@ -151,5 +169,14 @@ impl Frames<'_> {
     fn confirm(&mut self) -> Result<(), OutputError> {
         let done = self.done as f32 / self.total();
         if (self.report)(done).is_break() { Err(RenderError::Cancelled.into()) } else { Ok(()) }
+    }
+
+    /// Copies a finished file into place.
+    fn deliver(&mut self, mut made: File, path: &Path) -> Result<(), OutputError> {
+        made.rewind()?;
+        write_atomically(path, |file| {
+            io::copy(&mut made, file)?;
+            self.confirm()
+        })
     }
 }

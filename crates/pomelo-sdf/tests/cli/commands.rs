@@ -37,6 +37,7 @@ fn bad_input_exits_with_1_and_names_the_place() {
     for (run, expected) in [
         (ball.run("probe scene.ron", "0 0 0\n1 2\n"), "line 2 of the input"),
         (ball.run("probe scene.ron", "1,5 0 0\n"), "\"1,5\" is not a finite number"),
+        (ball.run("probe scene.ron", &"0".repeat(5000)), "longer than 4096 bytes"),
         (ball.run("check scene.ron --set sise=1", ""), "size"),
         (ball.run("check scene.ron --set size=9", ""), "from 0.5 to 3"),
         (ball.run("check missing.ron", ""), "missing.ron"),

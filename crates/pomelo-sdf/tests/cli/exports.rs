@@ -49,6 +49,7 @@ fn render_refuses_what_a_format_cannot_hold() {
         ("a.gif --fps 60", 1, "at most 50"),
         ("a.png --frames 90-100", 1, "frames 0 to 99, not 90 to 100"),
         ("a.png --duration 1e30", 1, "limit is 1000000"),
+        ("a.png --size 16385x1", 2, "from 1 to 16384"),
         ("nowhere/a.png", 1, "cannot write nowhere/a.png"),
     ] {
         let run = folder.run(&format!("render scene.ron -o {arguments}"), "");
@@ -56,21 +57,4 @@ fn render_refuses_what_a_format_cannot_hold() {
     }
     let run = finish(folder.command("render scene.ron -o a.mp4").env("PATH", ""), "");
     assert!(run.status == 1 && run.errors.contains("apt install ffmpeg"), "{}", run.errors);
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_keeps_the_old_file_and_leaves_nothing_behind() {
-    let folder = Folder::with_scene(BALL);
-    std::fs::write(folder.path("a.gif"), "old").unwrap();
-    let mut child = folder.command("render scene.ron -o a.gif --size 64x64 --duration 10000").spawn().unwrap();
-    let file_count = || folder.path("").read_dir().unwrap().count();
-    while file_count() == 2 && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("cancelled"));
-    assert_eq!((output.status.code(), file_count()), (Some(1), 2));
-    assert_eq!(std::fs::read(folder.path("a.gif")).unwrap(), b"old");
 }

@@ -3,6 +3,8 @@
 mod commands;
 mod exports;
 mod mesh;
+#[cfg(target_os = "linux")]
+mod mishaps;
 mod reference;
 
 use std::io::Write;
@@ -32,12 +34,14 @@ impl Folder {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pomelo"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_pomelo"));
+        command.args(arguments.split_whitespace());
         command
-            .args(arguments.split_whitespace())
-            .current_dir(&self.0)
-            .env_remove("DISPLAY")
-            .env_remove("WAYLAND_DISPLAY");
+    }
+
+    pub fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(&self.0).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

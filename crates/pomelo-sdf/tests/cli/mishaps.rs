@@ -1,0 +1,152 @@
+//! What can go wrong around a command that writes. The old file stays, and no other is left.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::process::Child;
+
+use crate::{Folder, Run, finish};
+
+const BALL: &str = r#"Scene(version: 1, output: "ball", render: (look: Classic), nodes: {"ball": (kind: "sphere")})"#;
+
+/// Each way of writing: its arguments, what follows `-o`, and the file that it writes last.
+const WRITERS: [(&str, &str, &str); 8] = [
+    ("export scene.ron", "新 a.wgsl", "新 a.wgsl"),
+    ("mesh scene.ron --resolution 24", "新 a.stl", "新 a.stl"),
+    ("mesh scene.ron --resolution 24", "新 a.3mf", "新 a.3mf"),
+    ("render scene.ron --size 64x64", "新 a.png", "新 a.png"),
+    ("render scene.ron --size 64x64 --pass normal", "新 a.exr", "新 a.exr"),
+    ("render scene.ron --size 64x64 --frames 0", "新 #.png", "新 0.png"),
+    ("render scene.ron --size 64x64 --frames 0", "新 a.gif", "新 a.gif"),
+    ("render scene.ron --size 64x64 --frames 0", "新 a.mp4", "新 a.mp4"),
+];
+
+/// Runs a shell command in which `$0` is the binary.
+fn shell(folder: &Folder, script: &str) -> Run {
+    finish(folder.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_pomelo")]), "")
+}
+
+fn contents(folder: &Folder) -> BTreeMap<OsString, Option<Vec<u8>>> {
+    let entries = folder.path("").read_dir().unwrap().map(Result::unwrap);
+    entries.map(|entry| (entry.file_name(), fs::read(entry.path()).ok())).collect()
+}
+
+fn with_old(name: &str) -> Folder {
+    let folder = Folder::with_scene(BALL);
+    fs::write(folder.path(name), "old").unwrap();
+    folder
+}
+
+#[track_caller]
+fn assert_refused(folder: &Folder, script: &str, reason: &str) {
+    let (before, run) = (contents(folder), shell(folder, script));
+    let said = run.errors.lines().filter(|line| !line.contains("XDG_RUNTIME_DIR")).collect::<Vec<_>>();
+    assert!(run.status == 1 && said.len() == 1 && said[0].contains(reason), "{script}: {}", run.errors);
+    assert!(said[0].starts_with("error: ") && contents(folder) == before, "{script}: {}", run.errors);
+}
+
+#[test]
+fn a_full_disk_keeps_the_old_file() {
+    for (arguments, output, file) in WRITERS {
+        let script = format!("ulimit -f 1; \"$0\" {arguments} -o '{output}'");
+        assert_refused(&with_old(file), &script, &format!("cannot write {file}"));
+    }
+}
+
+#[test]
+fn a_read_only_folder_or_file_is_refused() {
+    for (arguments, output, file) in WRITERS {
+        for locked in [".", file] {
+            let folder = with_old(file);
+            // Root may write anywhere, until it gives that up.
+            let is_root = folder.path(file).metadata().unwrap().uid() == 0;
+            let as_user = if is_root { "setpriv --bounding-set -dac_override" } else { "" };
+            let script =
+                format!("chmod a-w '{locked}'; trap 'chmod u+w .' EXIT; {as_user} \"$0\" {arguments} -o '{output}'");
+            assert_refused(&folder, &script, "Permission denied");
+        }
+    }
+}
+
+#[test]
+fn a_link_is_written_through() {
+    for (arguments, output, file) in WRITERS {
+        let folder = with_old("真 file");
+        symlink("真 file", folder.path(file)).unwrap();
+        assert_eq!(shell(&folder, &format!("\"$0\" {arguments} -o '{output}'")).status, 0, "{output}");
+        assert!(folder.path(file).is_symlink() && folder.path("真 file").metadata().unwrap().len() > 100);
+        assert_eq!(contents(&folder).len(), 3);
+    }
+}
+
+#[test]
+fn a_folder_or_the_scene_itself_is_not_replaced() {
+    for (arguments, output, _) in WRITERS {
+        let (folder, script) = (Folder::with_scene(BALL), format!("\"$0\" {arguments} -o '{output}'"));
+        symlink("./scene.ron", folder.path(output)).unwrap();
+        assert_refused(&folder, &script, "it is the scene itself");
+        fs::remove_file(folder.path(output)).and_then(|()| fs::create_dir(folder.path(output))).unwrap();
+        assert_refused(&folder, &script, "it is a folder");
+    }
+    assert_refused(&Folder::with_scene(BALL), "\"$0\" render scene.ron --turntable -o frames/", "it is a folder");
+}
+
+#[test]
+fn a_full_standard_output_is_a_failure() {
+    for arguments in ["check scene.ron", "probe scene.ron", "export scene.ron", "nodes", "mesh scene.ron -o a.stl"] {
+        let script = format!("echo 0 0 0 | \"$0\" {arguments} > /dev/full");
+        assert_refused(&with_old("a.stl"), &script, "cannot write to standard output");
+    }
+}
+
+#[test]
+fn closed_pipes_change_no_result() {
+    for (arguments, status) in [("export scene.ron", 0), ("nodes", 0), ("mesh scene.ron -o a.stl", 0), ("check no", 1)]
+    {
+        let (folder, (_, closed)) = (Folder::with_scene(BALL), std::io::pipe().unwrap());
+        let ended = folder.command(arguments).stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap();
+        assert_eq!((ended.code(), folder.path("a.stl").exists()), (Some(status), arguments.contains("a.stl")));
+    }
+}
+
+#[test]
+fn what_would_not_fit_in_memory_is_refused() {
+    for arguments in ["mesh scene.ron -o a.stl --resolution 4096", "render scene.ron -o a.gif --size 16384x16384"] {
+        // Each thread takes address space.
+        let threads = "RAYON_NUM_THREADS=2 LP_NUM_THREADS=2";
+        assert_refused(&with_old("a.gif"), &format!("ulimit -v 2000000; {threads} \"$0\" {arguments}"), "MB of memory");
+    }
+}
+
+/// Whether it has a file open in the folder that is not the scene.
+fn is_writing(child: &Child, folder: &Folder) -> bool {
+    let open = fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap();
+    let mut files = open.filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
+    files.any(|file| file.starts_with(folder.path("").canonicalize().unwrap()) && !file.ends_with("scene.ron"))
+}
+
+#[test]
+fn a_signal_keeps_the_old_file_and_leaves_no_other() {
+    let [interrupt, kill, terminate] = [2, 9, 15];
+    for (arguments, file, signals) in [
+        ("render scene.ron -o a.png --size 8000x8000", "a.png", &[interrupt, kill][..]),
+        ("render scene.ron -o #.png --size 8000x8000 --turntable", "0.png", &[terminate, kill]),
+        ("render scene.ron -o a.gif --size 64x64 --duration 10000", "a.gif", &[interrupt, kill]),
+        ("render scene.ron -o a.mp4 --size 64x64 --duration 10000", "a.mp4", &[terminate]),
+        ("mesh scene.ron -o a.obj --resolution 700", "a.obj", &[interrupt, terminate]),
+    ] {
+        for &signal in signals {
+            let folder = with_old(file);
+            let (before, mut child) = (contents(&folder), folder.command(arguments).spawn().unwrap());
+            while !is_writing(&child, &folder) {
+                assert!(child.try_wait().unwrap().is_none(), "{arguments} ended too soon");
+                std::thread::sleep(std::time::Duration::from_millis(2));
+            }
+            shell(&folder, &format!("kill -{signal} {}", child.id()));
+            assert_eq!(child.wait().unwrap().signal(), Some(signal), "{arguments}");
+            assert!(contents(&folder) == before, "{arguments}, after signal {signal}");
+        }
+    }
+}
