@@ -2,6 +2,7 @@
 
 mod guards;
 mod materials;
+mod placing;
 mod shapes;
 mod skipping;
 mod survey;

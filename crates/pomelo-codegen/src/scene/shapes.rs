@@ -1,6 +1,5 @@
 //! The lines for each shape: its distance, safe step and material, and the loop of a repeat.
 
-use glam::{Vec3, Vec4};
 use pomelo_field::{Action, Form, Id, Shape};
 
 use super::{Part, Writer, Written};
@@ -37,13 +36,8 @@ impl Writer<'_> {
     fn distance(&mut self, id: Id, shape: &Shape) -> String {
         match &shape.form {
             Form::Primitive { call, center, rotation } => {
-                let mut point = call.point().map_or_else(String::new, |point| self.value(point));
-                if let Some(center) = center.filter(|&center| !self.is_always(center, Vec3::ZERO.extend(0.0))) {
-                    point = format!("{point} - {}", self.value(center));
-                }
-                if let Some(rotation) = rotation.filter(|&rotation| !self.is_always(rotation, Vec4::W)) {
-                    point = format!("unrotate({point}, {})", self.value(rotation));
-                }
+                let point = call.point().map_or_else(String::new, |point| self.value(point));
+                let point = self.placed(point, *center, *rotation);
                 self.call(call, Some(&point))
             }
             &Form::Gather { cell, operand, .. } => {

@@ -1,7 +1,6 @@
 //! Numbers, calls and the names that hold them.
 
-use glam::Vec4;
-use pomelo_field::{Action, Call, Id, Purpose, Rate};
+use pomelo_field::{Action, Call, Id, Purpose};
 use pomelo_nodes::Binding;
 use pomelo_nodes::wgsl::{self, Token};
 
@@ -26,11 +25,6 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether an operation always has this value.
-    pub fn is_always(&self, id: Id, value: Vec4) -> bool {
-        self.program[id].rate == Rate::Constant && self.frame().is_some_and(|frame| frame.value(id) == value)
-    }
-
     pub fn name(&mut self, id: Id, suffix: &str) -> String {
         let node = self.program.node(id);
         match (self.is_live(), snake_case(&node.name)) {
@@ -53,6 +47,9 @@ impl Writer<'_> {
     }
 
     pub fn call(&mut self, call: &Call, point: Option<&str>) -> String {
+        if let Some(short) = self.short_transform(call) {
+            return short;
+        }
         let function = &call.function;
         let args: Vec<_> = (function.params.iter().zip(&call.args))
             .map(|(param, &arg)| match (param.binding, point.map_or_else(|| self.value(arg), String::from)) {
