@@ -3,7 +3,7 @@
 //! [`build`] finds the box to work in (`cut`), lays a `grid` over it, and finds which grid points are inside
 //! (`signs`). From those alone `contour` knows the triangles, so the mesh is closed whatever the field does, and the
 //! `field` then only says where the vertices go. `mend` moves apart any that would weld or make a sliver, `thin`
-//! looks for walls that the grid may have missed, and `simplify` takes out what is not needed.
+//! looks for walls and gaps that the grid may have missed, and `simplify` takes out what is not needed.
 
 mod contour;
 mod creases;
@@ -31,7 +31,7 @@ pub use mesh::{Mesh, Vertex};
 pub use progress::{UNWATCHED, Watch};
 pub use simplify::Simplify;
 pub use summary::Summary;
-pub use thin::ThinWall;
+pub use thin::{Thin, Thinnest};
 
 use field::Solid;
 use grid::Grid;
@@ -128,12 +128,12 @@ pub fn build(program: &Program, options: &Options, watch: Watch) -> Result<(Mesh
     if mesh.triangles.is_empty() {
         return Err(MeshError::TooThin(options.resolution));
     }
-    let thin_wall = ThinWall::merge(on_mesh, thin::between_samples(&solid, &grid, &signs, watch)?);
+    let thinnest = on_mesh.merge(Thinnest::between_samples(&solid, &grid, &signs, watch)?);
     drop(signs);
     mend::mend(&mut mesh, &grid, strays, watch)?;
     if let Some(goal) = options.simplify {
         mesh = simplify::simplify(mesh, goal, &grid, watch)?;
     }
-    let summary = Summary::new(&mesh, options, grid.cell, cut, thin_wall);
+    let summary = Summary::new(&mesh, options, grid.cell, cut, thinnest);
     Ok((mesh, summary))
 }

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3A};
 use pomelo_nodes::Aabb;
 
 use crate::mesh::Sides;
-use crate::{Mesh, Options, RESOLUTIONS, Simplify, ThinWall};
+use crate::{Mesh, Options, RESOLUTIONS, Simplify, Thin, Thinnest};
 
 /// Lengths are in the scene's units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,8 +18,7 @@ pub struct Summary {
     pub cavities: usize,
     pub cell: f32,
     pub cut: Option<Aabb>,
-    /// The thinnest that was found, if any is thinner than a cell.
-    pub thin_wall: Option<ThinWall>,
+    pub thinnest: Thinnest,
     options: Options,
 }
 
@@ -67,13 +66,7 @@ fn point(point: Vec3) -> String {
 }
 
 impl Summary {
-    pub(crate) fn new(
-        mesh: &Mesh,
-        options: &Options,
-        cell: f32,
-        cut: Option<Aabb>,
-        thin_wall: Option<ThinWall>,
-    ) -> Self {
+    pub(crate) fn new(mesh: &Mesh, options: &Options, cell: f32, cut: Option<Aabb>, thinnest: Thinnest) -> Self {
         let positions = mesh.vertices.iter().map(|vertex| Vec3A::from(vertex.position));
         let (low, high) = positions.fold((Vec3A::MAX, Vec3A::MIN), |(low, high), it| (low.min(it), high.max(it)));
         let shells = shell_volumes(mesh, cell);
@@ -86,7 +79,7 @@ impl Summary {
             cavities,
             cell,
             cut,
-            thin_wall,
+            thinnest,
             options: *options,
         }
     }
@@ -107,23 +100,22 @@ impl Summary {
     }
 
     pub fn warnings(&self, unit_mm: f32) -> Vec<String> {
-        let thin = self.thin_wall.map(|ThinWall { thickness, at }| {
-            let advice = match (1.05 * self.options.resolution as f32 * self.cell / thickness).ceil() as u32 {
-                enough if RESOLUTIONS.contains(&enough) => format!("Thicken it, or use a resolution of {enough}"),
-                _ => "Thicken it".into(),
+        let warning = |Thin { thickness, at }, [what, trouble, remedy]: [&str; 3]| {
+            let or_else = match (1.05 * self.options.resolution as f32 * self.cell / thickness).ceil() as u32 {
+                enough if RESOLUTIONS.contains(&enough) => format!(", or use a resolution of {enough}"),
+                _ => String::new(),
             };
-            let (at, thickness) = (point(at), figure(thickness * unit_mm));
-            format!(
-                "a wall near {at} is {thickness} mm thick, which is thinner than a cell, so it may have holes or be \
-                 missing. {advice}"
-            )
-        });
+            format!("a {what} near {} is {} mm {trouble}. {remedy} it{or_else}", point(at), figure(thickness * unit_mm))
+        };
+        let wall = ["wall", "thick, which is thinner than a cell, so it may have holes or be missing", "Thicken"];
+        let gap = ["gap", "wide, which is narrower than a cell, so it may close up", "Widen"];
+        let thin = [(self.thinnest.wall, wall), (self.thinnest.gap, gap)];
         let too_many = match self.options.simplify {
             Some(Simplify::Triangles(most)) if self.triangles > most => {
                 Some(format!("it has more than {most} triangles, because with fewer it would not stay closed"))
             }
             _ => None,
         };
-        thin.into_iter().chain(too_many).collect()
+        thin.into_iter().filter_map(|(thin, words)| Some(warning(thin?, words))).chain(too_many).collect()
     }
 }

@@ -157,14 +157,15 @@ impl MeshPanel {
         summary.warnings(unit_mm).iter().for_each(|warning| widgets::problem(ui, &widgets::title(warning)));
     }
 
-    /// The cut box and the thinnest wall, over the picture at `viewport`.
+    /// The cut box and the thinnest wall and gap, over the picture at `viewport`.
     pub fn show_over(&mut self, ui: &mut Ui, viewport: egui::Rect, session: &Session) {
         let lens = crate::viewport::Lens::new(session.view, viewport, session.setup().framing);
         if let Some(cut) = self.form.cut.or(self.automatic_cut) {
             self.form.cut = cut_box::show(ui, &lens, cut).or(self.form.cut);
         }
-        if let Some(wall) = self.outcome.as_ref().and_then(|outcome| outcome.result.as_ref().ok()?.thin_wall) {
-            cut_box::mark(ui, &lens, wall.at, "Thin wall");
+        if let Some(Outcome { result: Ok(Summary { thinnest, .. }), .. }) = &self.outcome {
+            thinnest.wall.inspect(|wall| cut_box::mark(ui, &lens, wall.at, "Thin wall"));
+            thinnest.gap.inspect(|gap| cut_box::mark(ui, &lens, gap.at, "Narrow gap"));
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::field::{Field, Solid};
 use crate::grid::Grid;
 use crate::progress::Meter;
 use crate::signs::{BLOCK, Signs};
-use crate::{Mesh, MeshError, ThinWall, Vertex, Watch};
+use crate::{Mesh, MeshError, Thinnest, Vertex, Watch};
 use patches::Case;
 
 /// A cell that the surface crosses.
@@ -122,7 +122,7 @@ impl Sheets {
         self.0.iter().map(|sheet| sheet.vertex_count).sum()
     }
 
-    /// Also gives the vertices that are not alone and well inside a cell, and the thinnest wall that it met.
+    /// Also gives the vertices that are not alone and well inside a cell, and the thinnest wall and gap that it met.
     pub fn into_mesh(
         mut self,
         solid: &Solid,
@@ -130,7 +130,7 @@ impl Sheets {
         signs: &Signs,
         with_colors: bool,
         watch: Watch,
-    ) -> Result<(Mesh, Vec<u32>, Option<ThinWall>), MeshError> {
+    ) -> Result<(Mesh, Vec<u32>, Thinnest), MeshError> {
         let mut count = 0;
         for sheet in &mut self.0 {
             sheet.first_vertex = count as u32;
@@ -147,9 +147,9 @@ impl Sheets {
                 meter.advance(share.len()).map(|()| placer.place(field, sheet, share))
             },
         );
-        let (strays, walls): (Vec<_>, Vec<_>) = findings.collect::<Result<_, _>>()?;
+        let (strays, thin): (Vec<_>, Vec<_>) = findings.collect::<Result<_, _>>()?;
         let triangles = quads::triangles(&self.0, &vertices, grid, watch)?;
-        let thinnest = walls.into_iter().fold(None, ThinWall::merge);
+        let thinnest = thin.into_iter().fold(Thinnest::default(), Thinnest::merge);
         Ok((Mesh { vertices, triangles, is_simplified: false }, strays.concat(), thinnest))
     }
 }

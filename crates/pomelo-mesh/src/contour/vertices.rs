@@ -8,7 +8,7 @@ use super::patches::ends;
 use super::{Cell, Sheet};
 use crate::field::{Field, LANES, Points};
 use crate::signs::ROAM;
-use crate::{ThinWall, Vertex, thin};
+use crate::{Thinnest, Vertex};
 
 // A patch's agreement is the squared length of the mean of its normals.
 /// Over this, its planes are too alike to say where they meet.
@@ -16,7 +16,7 @@ const SMOOTH: f32 = 0.996;
 /// Under this, it has a sharp edge.
 const SHARP: f32 = 0.96;
 
-/// One vertex in so many is tested for being on a thin wall.
+/// One vertex in so many is tested for being on a thin wall or gap.
 const THIN_TEST_EVERY: usize = 3;
 
 /// What each of a cell's edges adds to the [`key`] of the cell.
@@ -128,8 +128,8 @@ impl Placer {
         Self { crossings: Crossings::new(), patches: Vec::new(), color }
     }
 
-    /// Gives the vertices that are not alone and well inside a cell, and the thinnest wall that it met.
-    pub fn place(&mut self, field: &mut Field, sheet: &Sheet, vertices: &mut [Vertex]) -> (Vec<u32>, Option<ThinWall>) {
+    /// Gives the vertices that are not alone and well inside a cell, and the thinnest wall and gap that it met.
+    pub fn place(&mut self, field: &mut Field, sheet: &Sheet, vertices: &mut [Vertex]) -> (Vec<u32>, Thinnest) {
         self.crossings.find(field, sheet);
         self.patches.clear();
         for &cell in &sheet.cells {
@@ -164,7 +164,7 @@ impl Placer {
             strays.extend((!patch.is_alone_in_cell(clearance)).then_some(index));
         }
         let sites = self.crossings.found.iter().step_by(THIN_TEST_EVERY).map(|site| (site.point, site.normal));
-        (strays, thin::behind(field, &sites.collect::<Vec<_>>()))
+        (strays, Thinnest::around(field, sites.collect()))
     }
 
     /// For patches whose planes do not meet on the surface, since it is curved. Where they meet then says little, and

@@ -60,7 +60,8 @@ pub fn sample_block(field: &mut Field, Cube { base, list }: Cube) -> Block {
     let Pruned { distances: middles, slopes, mut needs } = field.prune(&in_each_part(2, 0.5), REACH + ROAM);
     let [to_corner, to_far_corner, to_cells] =
         [ROOT_3 / 2.0, ROOT_3, REACH].map(|radius| numbers(|lane| field.change(slopes[lane], radius)));
-    let (deep, far) = (mask(|lane| middles[lane] < -to_corner[lane]), mask(|lane| middles[lane] > to_far_corner[lane]));
+    let far = mask(|lane| middles[lane].abs() > to_far_corner[lane]);
+    let deep = far & mask(|lane| middles[lane] < 0.0);
     let crossed = !mask(|lane| middles[lane].abs() > to_cells[lane]);
     needs.as_flattened_mut().iter_mut().for_each(|cells| *cells = u64::from(*cells & crossed != 0));
     let list = shorten(field, &list, &needs, u64::from(crossed != 0)).next();
@@ -73,20 +74,21 @@ pub fn sample_block(field: &mut Field, Cube { base, list }: Cube) -> Block {
         });
     };
     lanes_of(deep).for_each(|group| put(&mut block.inside, group, !0));
-    let mut open = lanes_of(!deep & !far).peekable();
+    let mut open = lanes_of(!far).peekable();
     while let Some(&first) = open.peek() {
         let groups: [usize; 8] = from_fn(|_| open.next().unwrap_or(first));
         let points =
             Points::from_fn(|axis, lane| (2 * (groups[lane / 8] >> (2 * axis) & 3) + (lane >> axis & 1)) as i32 as f32);
         let distances = field.distances(&points);
         let (inside, near) =
-            (mask(|lane| distances[lane] < 0.0), mask(|lane| distances[lane] <= to_corner[groups[lane / 8]]));
+            (mask(|lane| distances[lane] < 0.0), mask(|lane| distances[lane].abs() <= to_corner[groups[lane / 8]]));
         for (place, group) in groups.into_iter().enumerate() {
             put(&mut block.inside, group, inside >> (8 * place));
             put(&mut block.near, group, near >> (8 * place));
             let own = &distances[8 * place..][..8];
             let change = own.iter().fold(0.0, |most: f32, distance| most.max((distance - middles[group]).abs()));
-            let likely = own.iter().rev().fold(0, |bits, &distance| bits << 1 | u64::from(distance <= 2.5 * change));
+            let likely =
+                own.iter().rev().fold(0, |bits, &distance| bits << 1 | u64::from(distance.abs() <= 2.5 * change));
             put(&mut block.likely_near, group, near >> (8 * place) & likely);
         }
     }

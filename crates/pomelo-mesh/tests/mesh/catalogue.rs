@@ -82,7 +82,7 @@ fn check(name: &str, program: &Program, options: Options) -> bool {
         triangle.iter().all(|&it| normal(mesh.corners(triangle)).dot(mesh.vertices[it as usize].normal.into()) < 0.0)
     };
     assert!(
-        summary.thin_wall.is_some() || area(&is_turned) < 0.05 * area(&|_| true),
+        summary.thinnest.wall.is_some() || area(&is_turned) < 0.05 * area(&|_| true),
         "{name}: much of it faces inward"
     );
     true

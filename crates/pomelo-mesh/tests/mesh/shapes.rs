@@ -27,7 +27,7 @@ fn a_turned_box_keeps_its_edges_and_corners() {
     for rotation in ["(20, 35, 50)", "(0, 45, 0)", "(45, 45, 0)", "(1, 2, 0.5)", "(0, 0, 0)"] {
         let program = boxed(&format!(r#""size": (1, 0.6, 0.8), "rotation": {rotation}"#));
         let summary = with_volume(&program, at(96), 0.48, 1e-4);
-        assert_eq!((summary.parts, summary.cavities, summary.thin_wall, summary.cut), (1, 0, None, None));
+        assert_eq!((summary.parts, summary.cavities, summary.warnings(1.0), summary.cut), (1, 0, vec![], None));
         let triangles = soup(&build(&program, at(96)).unwrap().0);
         let middles: Vec<_> = triangles.iter().map(|[a, b, c]| (a + b + c) / 3.0).collect();
         let deepest = distances(&program, 0.0, &middles).into_iter().fold(0.0, f32::min) / summary.cell;
@@ -73,7 +73,7 @@ fn faces_that_touch_or_are_flush_leave_no_seam() {
             2e-3,
         );
         for summary in [stacked, notched] {
-            assert_eq!((summary.parts, summary.cavities, summary.thin_wall), (1, 0, None));
+            assert_eq!((summary.parts, summary.cavities, summary.warnings(1.0)), (1, 0, vec![]));
         }
         with_volume(&pair("union", r#""center": (1, 1, 0)"#), at(resolution), 2.0, 0.01);
         with_volume(&pair("union", r#""center": (1, 1, 1)"#), at(resolution), 2.0, 0.01);
@@ -183,11 +183,50 @@ fn thin_walls_and_wires_are_reported_wherever_they_fall() {
         let wire = format!(r#"(kind: "cylinder", values: {{"radius": 0.005, {place}}})"#);
         for (node, thickness) in [(wall(0.03), 0.03), (wall(0.002), 0.002), (wire, 0.01)] {
             let (_, summary) = pomelo_mesh::build(&beside_ball(node.clone()), &at(48), UNWATCHED).unwrap();
-            let found = summary.thin_wall.unwrap_or_else(|| panic!("{node} went unreported"));
+            let found = summary.thinnest.wall.unwrap_or_else(|| panic!("{node} went unreported"));
             assert!((found.thickness / thickness - 1.0).abs() < 0.3 && found.at.x > -0.1, "{node}: {found:?}");
             assert!(summary.warnings(1.0)[0].contains("thinner than a cell"));
         }
-        assert_eq!(build(&beside_ball(wall(0.07)), at(48)).unwrap().1.thin_wall, None, "step {step}");
+        assert_eq!(build(&beside_ball(wall(0.07)), at(48)).unwrap().1.thinnest.wall, None, "step {step}");
+    }
+}
+
+#[test]
+fn narrow_gaps_are_reported_wherever_they_fall() {
+    let gap = |nodes: &str| pomelo_mesh::build(&program(nodes), &at(48), UNWATCHED).unwrap().1.thinnest.gap;
+    for step in 0..24 {
+        let (y, turn) = (step as f32 * 0.0019, step % 3 / 2 * step * 4);
+        let slit = |width: f32| {
+            gap(&format!(
+                r#""block": (kind: "box"), "out": (kind: "subtract", wires: {{"shapes": ["block", "saw"]}}),
+                   "saw": (kind: "box", values: {{"size": (2, {width}, 2), "center": (0, {y}, 0), "rotation": ({turn}, 0, {turn})}})"#
+            ))
+        };
+        for width in [0.015, 0.002] {
+            let found = slit(width).unwrap_or_else(|| panic!("{width} went unreported at step {step}"));
+            assert!((found.thickness / width - 1.0).abs() < 0.3, "{width} at step {step}: {found:?}");
+        }
+        assert_eq!(slit(0.025), None, "step {step}");
+    }
+    let bearing = r#""axle": (kind: "cylinder", values: {"radius": 0.29}), "bore": (kind: "cylinder", values: {"radius": 0.3, "height": 2}),
+        "block": (kind: "box"), "housing": (kind: "subtract", wires: {"shapes": ["block", "bore"]}),
+        "out": (kind: "union", wires: {"shapes": ["axle", "housing"]})"#;
+    assert!((gap(bearing).unwrap().thickness - 0.01).abs() < 0.001);
+}
+
+#[test]
+fn shapes_that_touch_leave_no_gap() {
+    for resting in
+        [r#""sphere""#, r#""cylinder", values: {"rotation": (90, 20, 0)}"#, r#""torus", values: {"minor_radius": 0.5}"#]
+    {
+        let scene = program(&format!(
+            r#""top": (kind: {resting}), "base": (kind: "box", values: {{"center": (0, -1, 0)}}),
+               "out": (kind: "union", wires: {{"shapes": ["top", "base"]}})"#
+        ));
+        for resolution in [20, 64, 150, 300] {
+            let (_, summary) = pomelo_mesh::build(&scene, &at(resolution), UNWATCHED).unwrap();
+            assert_eq!(summary.thinnest.gap, None, "{resting} at {resolution}");
+        }
     }
 }
 
