@@ -29,13 +29,18 @@ fn scene(render: &str, nodes: &str, output: &str) -> String {
     )
 }
 
-fn operator<S: std::fmt::Debug>(name: &str, kind: &str, values: &str, operands: impl IntoIterator<Item = S>) -> String {
+pub fn operator<S: std::fmt::Debug>(
+    name: &str,
+    kind: &str,
+    values: &str,
+    operands: impl IntoIterator<Item = S>,
+) -> String {
     let operands: Vec<_> = operands.into_iter().collect();
     format!("\"{name}\": (kind: \"{kind}\", values: {{{values}}}, wires: {{\"shapes\": {operands:?}}}),\n")
 }
 
 /// Random spheres that fill about the same share of a cube, however many they are.
-fn spheres(count: usize, blend: f32, are_moving: bool) -> String {
+pub fn spheres(count: usize, blend: f32, are_moving: bool) -> String {
     let (mut rng, scale) = (Rng::with_seed(count as u64), (count as f32).cbrt().recip());
     let mut nodes = String::from(r#""clock": (kind: "time"), "wave": (kind: "sin", wires: {"x": "clock"}),"#);
     for index in 0..count {

@@ -4,63 +4,66 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::packages::{self, output_of};
-use crate::{Outcome, release_binary, root, run};
-
-/// Loaded while running, where `dpkg-shlibdeps` cannot see them.
-const LOADED: &str = "libvulkan1, libwayland-client0, libx11-xcb1, libxcursor1, libxi6, libxkbcommon-x11-0";
+use crate::{Outcome, notices, output_of, packages, release_binary, root, run};
 
 const DESCRIPTION: &str = "node-graph SDF modelling editor
  Wire primitives and operators into a signed distance field, see it live,
  and export it as a shader, a picture or a printable mesh.";
 
-fn place(from: &Path, to: &Path) -> Outcome {
+/// What is copied from the repository to /usr/share.
+const COPIED: [(&str, &str); 4] = [
+    ("assets/pomelo.desktop", "applications/pomelo.desktop"),
+    ("assets/icon.svg", "icons/hicolor/scalable/apps/pomelo.svg"),
+    ("CHANGELOG.md", "doc/pomelo/changelog"),
+    ("examples", "doc/pomelo/examples"),
+];
+
+fn copy(from: &Path, to: &Path) -> Outcome {
     fs::create_dir_all(to.parent().ok_or("a file has a folder")?)?;
-    fs::copy(from, to).map(drop).map_err(|error| format!("cannot copy {}: {error}", from.display()).into())
+    run(Command::new("cp").args(["--recursive", "--dereference"]).args([from, to]))
+}
+
+fn fill(usr: &Path, binary: &Path) -> Outcome {
+    let (share, doc) = (usr.join("share"), usr.join("share/doc/pomelo"));
+    copy(binary, &usr.join("bin/pomelo"))?;
+    COPIED.iter().try_for_each(|(from, to)| copy(&root().join(from), &share.join(to)))?;
+    fs::write(doc.join("copyright"), notices::copyright()?)?;
+    fs::write(doc.join("libraries"), notices::libraries()?)?;
+    run(Command::new(binary).arg("manual").arg(&share))?;
+    let packed = [share.join("man"), doc.join("changelog"), doc.join("libraries")];
+    run(Command::new("gzip").args(["-9", "--no-name", "--recursive"]).args(packed))
 }
 
 pub fn build() -> Outcome {
-    packages::install(&[packages::TO_RUN, &["dpkg-dev"]].concat())?;
+    packages::install(&[packages::TO_RUN, packages::LOADED, &["dpkg-dev"]].concat())?;
     let (binary, out) = (release_binary()?, root().join("target/deb"));
-    let (tree, share) = (out.join("debian/pomelo"), out.join("debian/pomelo/usr/share"));
+    let tree = out.join("debian/pomelo");
     if out.exists() {
         fs::remove_dir_all(&out)?;
     }
-    place(&binary, &tree.join("usr/bin/pomelo"))?;
-    for (from, to) in [
-        ("assets/pomelo.desktop", "applications/pomelo.desktop"),
-        ("assets/icon.svg", "icons/hicolor/scalable/apps/pomelo.svg"),
-        ("LICENSE-MIT", "doc/pomelo/copyright"),
-    ] {
-        place(&root().join(from), &share.join(to))?;
-    }
-    for entry in root().join("assets/fonts").read_dir()? {
-        let path = entry?.path();
-        if let Some(name) = path.file_name().filter(|_| path.extension().is_some_and(|extension| extension == "txt")) {
-            place(&path, &share.join("doc/pomelo/fonts").join(name))?;
-        }
-    }
-    run(Command::new(&binary).arg("manual").arg(&share))?;
-    run(Command::new("gzip").args(["-9", "--no-name", "--recursive"]).arg(share.join("man")))?;
+    fill(&tree.join("usr"), &binary)?;
+    fs::create_dir_all(tree.join("DEBIAN"))?;
 
     fs::write(out.join("debian/control"), "")?;
     let linked =
         output_of(Command::new("dpkg-shlibdeps").args(["-O", "debian/pomelo/usr/bin/pomelo"]).current_dir(&out))?;
     let linked = linked.trim().strip_prefix("shlibs:Depends=").ok_or("dpkg-shlibdeps found no libraries")?;
-    let architecture = output_of(Command::new("dpkg").arg("--print-architecture"))?;
+    let in_tree = |script| output_of(Command::new("sh").args(["-c", script]).current_dir(&tree));
     let fields = [
         ("Package", "pomelo"),
         ("Version", env!("CARGO_PKG_VERSION")),
-        ("Architecture", architecture.trim()),
+        ("Architecture", &in_tree("dpkg --print-architecture")?),
         ("Maintainer", "The Pomelo contributors"),
+        ("Installed-Size", &in_tree("du -sk --apparent-size usr | cut -f1")?),
         ("Section", "graphics"),
         ("Priority", "optional"),
-        ("Depends", &format!("{linked}, {LOADED}, mesa-vulkan-drivers | vulkan-icd")),
-        ("Recommends", "xdg-desktop-portal | zenity"),
+        ("Depends", &format!("{linked}, {}, mesa-vulkan-drivers | vulkan-icd", packages::LOADED.join(", "))),
+        ("Recommends", "libdbus-1-3, xdg-desktop-portal | zenity"),
         ("Suggests", "ffmpeg, fonts-noto-cjk"),
         ("Description", DESCRIPTION),
     ];
-    fs::create_dir_all(tree.join("DEBIAN"))?;
-    fs::write(tree.join("DEBIAN/control"), fields.map(|(name, value)| format!("{name}: {value}\n")).concat())?;
+    fs::write(tree.join("DEBIAN/control"), fields.map(|(name, value)| format!("{name}: {}\n", value.trim())).concat())?;
+    // Whoever builds it may have any umask.
+    in_tree("find usr -type f -exec md5sum {} + > DEBIAN/md5sums && chmod -R u=rwX,go=rX .")?;
     run(Command::new("dpkg-deb").args(["--root-owner-group", "--build"]).arg(&tree).arg(&out))
 }

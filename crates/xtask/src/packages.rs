@@ -2,20 +2,18 @@
 
 use std::process::Command;
 
-use crate::{Outcome, root, run};
+use crate::{Outcome, output_of, root, run};
 
+/// Vulkan and the window's libraries. They are loaded while running, where `dpkg-shlibdeps` cannot see them.
+pub const LOADED: &[&str] =
+    &["libvulkan1", "libwayland-client0", "libx11-xcb1", "libxcursor1", "libxi6", "libxkbcommon-x11-0"];
+
+/// Besides those that are loaded.
 pub const TO_RUN: &[&str] = &[
     // A linker.
     "build-essential",
-    // Vulkan, with drivers for AMD and Intel and a software one.
-    "libvulkan1",
+    // Drivers for AMD and Intel, and a software one.
     "mesa-vulkan-drivers",
-    // The window.
-    "libwayland-client0",
-    "libx11-xcb1",
-    "libxcursor1",
-    "libxi6",
-    "libxkbcommon-x11-0",
     // File dialogs, on a desktop that has no portal.
     "zenity",
     // Names in Chinese or Japanese.
@@ -40,10 +38,6 @@ pub fn install_from_npm() -> Outcome {
     }
     let options = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
     run(npm().arg("ci").args(options).current_dir(root().join("crates/xtask/npm")))
-}
-
-pub fn output_of(command: &mut Command) -> std::io::Result<String> {
-    Ok(String::from_utf8_lossy(&command.output()?.stdout).into_owned())
 }
 
 pub fn install(wanted: &[&str]) -> Outcome {
