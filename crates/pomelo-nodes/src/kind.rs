@@ -70,6 +70,8 @@ pub struct Kind {
     /// WGSL functions, named as [`Hooks`] describes.
     pub formula: Arc<str>,
     pub table: Option<TableRule>,
+    /// How many plain shapes its formula can be as much work as.
+    pub weight: usize,
     /// What a code node says of its bounds and slope.
     pub(crate) declared: Declared,
     pub(crate) hooks: OnceLock<[Hooks; 2]>,
@@ -87,6 +89,7 @@ impl Kind {
             role,
             formula: "".into(),
             table: None,
+            weight: 1,
             declared: Declared::default(),
             hooks: OnceLock::new(),
         }
@@ -201,6 +204,10 @@ impl Kind {
 
     pub(crate) fn formula(self, wgsl: &str) -> Self {
         Self { formula: wgsl.into(), ..self }
+    }
+
+    pub(crate) fn weight(self, weight: usize) -> Self {
+        Self { weight, ..self }
     }
 
     pub(crate) fn tabled(self, rule: TableRule) -> Self {

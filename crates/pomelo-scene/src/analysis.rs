@@ -6,9 +6,9 @@ use std::sync::Arc;
 use pomelo_nodes::{Category, InputType, Kind, Role, Source, Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::order::dependencies_first;
+use crate::order::{dependencies_first, ring};
 use crate::problem::Problems;
-use crate::{Graph, MAX_GROUP_DEPTH, Name, Node, Problem, Scene, Wire, unknown};
+use crate::{Graph, Kinds, Name, Node, Problem, Scene, Wire, unknown};
 
 /// What leaves an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,8 @@ pub struct Resolved {
     /// In the order of the kind's inputs.
     pub links: Vec<Link>,
     pub outputs: Vec<Flow>,
-    is_broken: bool,
+    /// Whether its kind is unknown, so that nothing can be said of its inputs.
+    pub(crate) is_broken: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,8 +71,13 @@ pub struct Analysis {
     indices: FxHashMap<Name, usize>,
 }
 
-/// What leaves each output of each group.
-type GroupFlows = BTreeMap<Name, Vec<Flow>>;
+/// What is known of the groups that have been analysed.
+#[derive(Default)]
+struct Groups {
+    /// What leaves each output of each.
+    flows: BTreeMap<Name, Vec<Flow>>,
+    kinds: Kinds,
+}
 
 impl Analysis {
     pub fn index_of(&self, name: &str) -> Option<usize> {
@@ -110,18 +116,13 @@ impl Analysis {
         });
     }
 
-    fn new(scene: &Scene, group: Option<&Name>, graph: &Graph, groups: &GroupFlows, problems: &mut Problems) -> Self {
+    fn new(scene: &Scene, group: Option<&Name>, graph: &Graph, groups: &mut Groups, problems: &mut Problems) -> Self {
         let mut analysis = Self::default();
         analysis.nodes.reserve(graph.len());
         analysis.indices.reserve(graph.len());
-        // The instances of a group share one kind, which may be large.
-        let mut instances = FxHashMap::default();
         for (name, node) in graph {
-            let found = match node.group.as_ref().and_then(|group| instances.get(&(&node.kind, group))) {
-                Some(known) => Some(Arc::clone(known)),
-                None => kind_or_report(scene, node, problems, |problem| problem.on_node(group, name)),
-            };
-            instances.extend(node.group.as_ref().zip(found.clone()).map(|(group, kind)| ((&node.kind, group), kind)));
+            let found =
+                kind_or_report(scene, node, &mut groups.kinds, problems, |problem| problem.on_node(group, name));
             let is_broken = found.is_none();
             let kind = found.unwrap_or_else(|| Arc::new(Kind::new(&node.kind, Category::Value, Role::Value, "")));
             let outputs = vec![Flow::Unknown; kind.outputs.len()];
@@ -162,14 +163,7 @@ impl Analysis {
         links
     }
 
-    fn infer(
-        &mut self,
-        index: usize,
-        scene: &Scene,
-        group: Option<&Name>,
-        groups: &GroupFlows,
-        problems: &mut Problems,
-    ) {
+    fn infer(&mut self, index: usize, scene: &Scene, group: Option<&Name>, groups: &Groups, problems: &mut Problems) {
         let Resolved { name, node, kind, links, .. } = &self.nodes[index];
         let (mut shape, mut is_vector) = (Flow::Empty, false);
         for link in links {
@@ -199,7 +193,7 @@ impl Analysis {
                 && matches!(node.value(input), Some(Value::Vector(_)))
         });
         let flow_of = |output: usize| match (kind.role, kind.outputs[output].ty) {
-            (Role::Group, _) => groups.get(node.group.as_ref()?)?.get(output).copied(),
+            (Role::Group, _) => groups.flows.get(node.group.as_ref()?)?.get(output).copied(),
             (Role::Source(Source::GroupInput), _) => {
                 Some(Flow::Of(scene.groups[group?].inputs.get(node.text("name"))?.ty))
             }
@@ -215,6 +209,7 @@ impl Analysis {
 fn kind_or_report(
     scene: &Scene,
     node: &Node,
+    kinds: &mut Kinds,
     problems: &mut Problems,
     place: impl FnOnce(Problem) -> Problem,
 ) -> Option<Arc<Kind>> {
@@ -225,24 +220,7 @@ fn kind_or_report(
         problems.add(|| place(scene.kind_of(node).expect_err("it names something unknown")));
         return None;
     }
-    scene.kind_of(node).map_err(|problem| problems.add(|| place(problem))).ok()
-}
-
-impl Resolved {
-    /// Whether its kind is unknown, so that nothing can be said of its inputs.
-    pub(crate) fn is_broken(&self) -> bool {
-        self.is_broken
-    }
-}
-
-/// `"a" → "b" → "a"`, shortened if it is long.
-fn ring<'a>(names: impl ExactSizeIterator<Item = &'a Name>) -> String {
-    const SHOWN: usize = 8;
-    let hidden = names.len().saturating_sub(SHOWN);
-    let mut steps: Vec<_> = names.take(SHOWN).map(|name| format!("{name:?}")).collect();
-    steps.extend((hidden > 0).then(|| format!("{hidden} more")));
-    steps.push(steps[0].clone());
-    steps.join(" → ")
+    kinds.of(scene, node).map_err(|problem| problems.add(|| place(problem))).ok()
 }
 
 impl Scene {
@@ -263,41 +241,17 @@ impl Scene {
         problems: &mut Problems,
         mut visit: impl FnMut(Option<&Name>, Analysis, &mut Problems),
     ) {
-        let mut flows = GroupFlows::new();
+        let mut groups = Groups::default();
         for name in self.groups_in_order(problems) {
             let group = &self.groups[name];
-            let analysis = Analysis::new(self, Some(name), &group.nodes, &flows, problems);
+            let analysis = Analysis::new(self, Some(name), &group.nodes, &mut groups, problems);
             for (output, wire) in group.outputs.iter().filter(|(_, wire)| analysis.source(wire).is_none()) {
                 analysis.report_loose(wire, problems, |problem| problem.in_group(Some(name)).at_field(output));
             }
-            flows.insert(name.clone(), group.outputs.values().map(|wire| analysis.flow(wire)).collect());
+            groups.flows.insert(name.clone(), group.outputs.values().map(|wire| analysis.flow(wire)).collect());
             visit(Some(name), analysis, problems);
         }
-        let analysis = Analysis::new(self, None, &self.nodes, &flows, problems);
+        let analysis = Analysis::new(self, None, &self.nodes, &mut groups, problems);
         visit(None, analysis, problems);
-    }
-
-    /// Each group after those that it uses.
-    pub(crate) fn groups_in_order(&self, problems: &mut Problems) -> Vec<&Name> {
-        let names: Vec<_> = self.groups.keys().collect();
-        let used = |index: usize| {
-            let nodes = self.groups[names[index]].nodes.values();
-            nodes.filter_map(|node| names.binary_search(&node.group.as_ref()?).ok())
-        };
-        let (order, loops) = dependencies_first(names.len(), used);
-        for members in loops {
-            let message =
-                || format!("a group cannot contain itself: {}", ring(members.iter().map(|&index| names[index])));
-            problems.add(|| Problem::new(message()).in_group(Some(names[members[0]])));
-        }
-        let mut depths = vec![0; names.len()];
-        for &index in &order {
-            depths[index] = 1 + used(index).map(|inner| depths[inner]).max().unwrap_or(0);
-            if depths[index] == MAX_GROUP_DEPTH + 1 {
-                let message = format!("groups may lie at most {MAX_GROUP_DEPTH} deep in one another");
-                problems.add(|| Problem::new(message).in_group(Some(names[index])));
-            }
-        }
-        order.into_iter().map(|index| names[index]).collect()
     }
 }

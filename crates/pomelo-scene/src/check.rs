@@ -4,7 +4,7 @@ use glam::Vec3;
 use pomelo_nodes::{Input, InputType, Role, Source, Value};
 
 use crate::problem::Problems;
-use crate::{Analysis, Frames, Group, MAX_GROUP_PINS, MAX_NODES, Name, Problem, Render, Resolved, Scene, unknown};
+use crate::{Analysis, Frames, Group, Name, Problem, Render, Resolved, Scene, unknown};
 
 impl Scene {
     /// Every problem, up to the first 50. A scene with none can be saved and opened again.
@@ -15,19 +15,12 @@ impl Scene {
     }
 
     pub(crate) fn check_into(&self, problems: &mut Problems) {
-        let count: usize = self.graphs().map(|(_, graph)| graph.len()).sum();
-        if count > MAX_NODES {
-            return problems.add(|| Problem::new(format!("the scene has {count} nodes, and the limit is {MAX_NODES}")));
-        }
-        if let Some((name, _)) =
-            self.groups.iter().find(|(_, group)| group.inputs.len().max(group.outputs.len()) > MAX_GROUP_PINS)
-        {
-            let message = format!("a group may have at most {MAX_GROUP_PINS} inputs, and as many outputs");
-            return problems.add(|| Problem::new(message).in_group(Some(name)));
+        if let Err(problem) = self.check_size() {
+            return problems.add(|| problem);
         }
         self.check_settings(problems);
         self.analyse_all(problems, |group, analysis, problems| {
-            for node in analysis.nodes.iter().filter(|node| !node.is_broken()) {
+            for node in analysis.nodes.iter().filter(|node| !node.is_broken) {
                 self.check_node(group, node, problems);
             }
             match group {
@@ -44,7 +37,7 @@ impl Scene {
             Some((_, Some(flow))) if !flow.is_shape() => {
                 format!("the output must be a shape, but {name:?} gives a {}", flow.ty().label())
             }
-            Some((node, None)) if !node.is_broken() => {
+            Some((node, None)) if !node.is_broken => {
                 format!("the output must be a shape, but {name:?} gives nothing")
             }
             Some(_) => return,
@@ -90,7 +83,7 @@ impl Scene {
         }
     }
 
-    pub(crate) fn check_settings(&self, problems: &mut Problems) {
+    fn check_settings(&self, problems: &mut Problems) {
         let mut require = |holds: bool, field: &str, what: &str| {
             if !holds {
                 problems.add(|| Problem::new(format!("`{field}` must be {what}")).at_field(field));
@@ -144,10 +137,15 @@ fn check_frames(group: Option<&Name>, frames: &Frames, problems: &mut Problems) 
     }
 }
 
+/// Whether every shape has an input of this name, so that a group cannot add one.
+pub(crate) fn is_reserved(input: &str) -> bool {
+    Input::surface().iter().any(|taken| taken.name == input)
+}
+
 fn check_group(name: &Name, group: &Group, problems: &mut Problems) {
     for (input_name, input) in &group.inputs {
         let verdict = match &input.value {
-            _ if Input::surface().iter().any(|taken| *taken.name == **input_name) => {
+            _ if is_reserved(input_name) => {
                 Err(format!("an input cannot be named {input_name:?}, which every shape has already"))
             }
             Some(value) => check_value(&input.as_input(input_name), value),

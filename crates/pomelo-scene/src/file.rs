@@ -5,8 +5,9 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::text::{Lines, read};
-use crate::{MAX_FILE_BYTES, Problem, Scene, write_atomically};
+use crate::limits::MAX_FILE_BYTES;
+use crate::text::{Lines, open_bytes};
+use crate::{Problem, Scene, write_atomically};
 
 /// The problems of one file. It prints a `file:line: message` for each.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -41,10 +42,10 @@ pub struct SceneFile {
 
 impl SceneFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        let mut text = String::new();
-        let contents = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_string(&mut text));
+        let mut bytes = Vec::new();
+        let contents = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
         contents.map_err(|error| FileError::of_io(path, "read", &error))?;
-        let (scene, lines) = read(&text).map_err(|problems| FileError { path: path.into(), problems })?;
+        let (scene, lines) = open_bytes(&bytes).map_err(|problems| FileError { path: path.into(), problems })?;
         Ok(Self { scene, path: path.into(), lines })
     }
 

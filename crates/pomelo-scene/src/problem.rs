@@ -39,9 +39,14 @@ impl Problem {
 /// Says that `name` is no known `what`, and which of the `valid` names is nearest to it.
 pub fn unknown<S: AsRef<str>>(what: &str, name: &str, valid: impl IntoIterator<Item = S>) -> String {
     const LONGEST: usize = 80;
+    // Comparing two names takes the product of their lengths, and a scene may have very many.
+    let mut work_left = 10_000_000usize;
     let typed = name.to_lowercase();
     let comparable = valid.into_iter().filter(|valid| valid.as_ref().len().max(name.len()) <= LONGEST);
-    let scored = comparable.map(|valid| (strsim::osa_distance(&typed, &valid.as_ref().to_lowercase()), valid));
+    let scored = comparable.map_while(|valid| {
+        work_left = work_left.checked_sub(name.len() * valid.as_ref().len())?;
+        Some((strsim::osa_distance(&typed, &valid.as_ref().to_lowercase()), valid))
+    });
     match scored.min_by_key(|(distance, _)| *distance) {
         Some((_, nearest)) => format!("unknown {what} {name:?}; did you mean {:?}?", nearest.as_ref()),
         None => format!("unknown {what} {name:?}"),

@@ -2,7 +2,7 @@
 
 use egui::{Key, ViewportCommand, vec2};
 use egui_phosphor::regular as icon;
-use pomelo_scene::{Edit, History, Scene, VERSION, layout};
+use pomelo_scene::{Edit, History, Scene, layout};
 
 use super::Item::{self, Do, Gap};
 use super::{Command, ctrl, ctrl_shift, has_selection, key, shift};
@@ -58,13 +58,7 @@ static PASTE: Command =
 
 /// Takes a whole scene, or some lines of its nodes.
 pub fn paste(editor: &mut Editor, text: &str) {
-    let is_bare = text
-        .lines()
-        .map(str::trim)
-        .find(|line| !(line.is_empty() || line.starts_with("//")))
-        .is_some_and(|line| line.starts_with('"'));
-    let whole = if is_bare { format!("Scene(version: {VERSION}, nodes: {{{text}\n}})") } else { text.into() };
-    match Scene::from_ron(&whole) {
+    match Scene::from_pasted(text) {
         Ok(clip) => {
             let corner = clip.nodes.values().filter_map(|node| node.at).reduce(glam::Vec2::min).unwrap_or_default();
             let spot = editor.session.diagram.free_place(editor.canvas.spot(&editor.context));

@@ -61,7 +61,7 @@ pub(crate) fn kinds() -> Vec<Kind> {
 /// The kind of a code node with this text.
 pub fn compile(text: &str) -> Result<Arc<Kind>, CodeError> {
     static MADE: Memo<String, Result<Arc<Kind>, CodeError>> = Memo::new();
-    MADE.get(text, || build(&text.replace("\r\n", "\n")).map(Arc::new))
+    MADE.get(text, || build(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n")).map(Arc::new))
 }
 
 fn build(text: &str) -> Result<Kind, CodeError> {
@@ -75,6 +75,7 @@ fn build(text: &str) -> Result<Kind, CodeError> {
     let entry = interface::Entry::find(&module, &renamed, &prefix)?;
     let (mut kind, wrapper) = entry.kind(text)?;
     kind.formula = format!("{}\n{wrapper}", rewrite::metered(&renamed, &prefix, &costs)).into();
+    kind.weight = costs.weight(&renamed);
     validated(&kind.formula, &prefix).map_err(|error| CodeError { line: None, ..error })?;
     entry.install(&kind);
     Ok(kind)

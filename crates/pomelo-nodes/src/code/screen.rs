@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use naga::keywords::wgsl::BUILTIN_IDENTIFIERS;
 
+use super::rewrite::BUDGET;
 use super::{CodeError, pieces, used_by};
 use crate::USER_CODE_PREFIX;
 use crate::wgsl::{self, Token};
@@ -18,6 +19,7 @@ const MAX_ELSES: usize = 32;
 const MAX_ARRAY_LENGTH: usize = 256;
 /// In words and signs, with every call written out.
 const MAX_COST: usize = 30_000;
+const COST_OF_A_SHAPE: usize = 200;
 
 /// The functions of WGSL that give the same on the CPU and in every export.
 pub const BUILT_IN_FUNCTIONS: &str = "abs acos all any asin atan atan2 bitcast ceil clamp cos cosh cross degrees \
@@ -91,6 +93,13 @@ fn whole_number(piece: &str) -> Option<usize> {
 }
 
 impl Costs {
+    /// How many plain shapes one call into `text` can be as much work as.
+    pub fn weight(&self, text: &str) -> usize {
+        let has_loop = wgsl::words(text).any(|word| matches!(word, "for" | "while" | "loop"));
+        let longest = self.of_name.values().max().unwrap_or(&0);
+        1 + (longest + if has_loop { BUDGET } else { 0 }) / COST_OF_A_SHAPE
+    }
+
     /// An array counts as its element, as many times as it is long.
     pub fn of(&self, pieces: &[(usize, &str)]) -> Result<usize, CodeError> {
         // The cost before each open `<` of an array's type.

@@ -26,6 +26,7 @@ fn repeat_along() -> Kind {
         .with(Input::flag("closed", false, "Joins the last point to the first."))
         .with(Input::flag("follow", true, "Turns each copy's X axis along the curve."))
         .tabled(path_table)
+        .weight(100)
         .bounds(|known| {
             let path = known.table.iter().map(|row| Aabb::new(row.truncate(), row.truncate()));
             let turned = Aabb::centred(Vec3::splat(known.operands[0].extent().length()));

@@ -129,25 +129,32 @@ fn check_size(segments: usize) -> Result<(), String> {
     }
 }
 
-/// How often segments cross, counted up to just past the limit. Each crossing cuts both, so a scribble could
-/// otherwise take the square of its size in memory.
+/// How often a segment crosses another or ends on it, counted up to just past the limit. Each time makes more segments,
+/// so a scribble could otherwise take the square of its size in memory.
 fn crossings(contours: &[Contour]) -> usize {
     let sides = contours.iter().flat_map(|contour| contour.iter().zip(contour.iter().cycle().skip(1)));
     let from_left = |(&a, &b): (&[f64; 2], &[f64; 2])| (if a[0] < b[0] { [a, b] } else { [b, a] }).map(DVec2::from);
     let mut sides: Vec<_> = sides.map(from_left).collect();
     sides.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
     let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
+    let holds = |[a, b]: [DVec2; 2], ends: [DVec2; 2]| {
+        ends.into_iter().any(|end| (b - a).perp_dot(end - a) == 0.0 && (end - a).dot(end - b) < 0.0)
+    };
+    let cuts = |one, other| parts(one, other) && parts(other, one) || holds(one, other) || holds(other, one);
     let crossed = sides.iter().enumerate().flat_map(|(index, &side)| {
         let alongside = sides[index + 1..].iter().take_while(move |other| other[0].x <= side[1].x);
-        alongside.filter(move |&&other| parts(side, other) && parts(other, side))
+        alongside.filter(move |&&other| cuts(side, other))
     });
     crossed.take(MAX_SEGMENTS + 1).count()
 }
 
 /// Where contours overlap or cross, the parts inside the region go, or they would count as its surface.
-fn edges(contours: Vec<Contour>, rule: FillRule) -> Result<Vec<Contour>, String> {
+fn edges(mut contours: Vec<Contour>, rule: FillRule) -> Result<Vec<Contour>, String> {
+    // Crossings must be placed far more finely than points are. Otherwise, where segments nearly coincide, rounding
+    // each crossing makes others that were not counted.
+    contours.iter_mut().flatten().flatten().for_each(|x| *x = f64::from(*x as f32));
     check_size(crossings(&contours))?;
-    Ok(contours.simplify_shape(rule).into_iter().flatten().collect())
+    Ok(contours.simplify_shape_as::<i64>(rule).into_iter().flatten().collect())
 }
 
 pub fn polygon(points: impl Iterator<Item = Vec2>) -> Result<Table, String> {

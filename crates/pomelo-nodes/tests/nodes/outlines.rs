@@ -47,9 +47,78 @@ fn an_svg_that_cannot_be_outlined_says_why() {
     assert_refused(svg(""), "paints nothing");
     assert_refused(svg("<text>Hi</text>"), "Convert it to paths");
     assert_refused(svg(r#"<image href="logo.svg" width="1" height="1"/>"#), "<image>");
-    assert_refused(svg(&format!("{}{}", "<g>".repeat(100_000), "</g>".repeat(100_000))), "cannot read");
+    assert_refused(svg(&format!("{}{}", "<g>".repeat(100_000), "</g>".repeat(100_000))), "64 deep");
     assert_refused(svg(&" ".repeat(2 << 20)), "larger than");
     assert_refused(svg(&r#"<circle r="9"/>"#.repeat(2000)), "segments");
     let scribble: String = (0..19_000).map(|i| format!("{} {} ", i * 7919 % 1009, i * i % 1013)).collect();
     assert_refused(svg(&format!(r#"<polygon points="{scribble}"/>"#)), "crossings");
+}
+
+/// Forty levels, each of which names the one before as "#last".
+fn levels(level: &str) -> String {
+    (1..=40).map(|i| level.replace("own", &format!("n{i}")).replace("last", &format!("n{}", i - 1))).collect()
+}
+
+const SQUARE: &str = r#"<rect width="9" height="9"/>"#;
+
+#[test]
+fn an_svg_that_multiplies_is_refused() {
+    let entity =
+        |value: &str, body: &str| table("svg", &format!(r#"<!DOCTYPE svg [<!ENTITY e "{value}">]><svg>{body}</svg>"#));
+    assert_eq!(entity("9", r#"<rect width="&e;" height="&e;"/>"#), svg(SQUARE));
+    assert_refused(entity(&"x".repeat(100_000), &"&e;".repeat(100_000)), "written out");
+    assert_refused(entity("&e;&e;", "&e;"), "plain text");
+    let uses = levels(r##"<g id="own"><use href="#last"/><use href="#last"/></g>"##);
+    assert_refused(svg(&uses), "written out");
+    assert_refused(svg(r##"<g id="a"><use href="#a"/></g>"##), "in a loop");
+    let marker = format!(r#"<marker id="m">{}</marker>"#, SQUARE.repeat(5000));
+    assert_refused(
+        svg(&format!(r#"{marker}<path marker-mid="url(#m)" d="M0 0{}"/>"#, "h1".repeat(5000))),
+        "written out",
+    );
+    let nest = format!("{}{SQUARE}{}", "<g>".repeat(50), "</g>".repeat(50));
+    assert_refused(svg(&format!("<style>x {} {{ fill: red }}</style>{nest}", "g ".repeat(25))), "written out");
+    assert_refused(
+        svg(&format!("<style>{}a {{{}}}</style>", "a,".repeat(50_000), "b:c;".repeat(50_000))),
+        "written out",
+    );
+    assert_refused(svg(r#"<path d="M0 0A1e300 1e300 0 1 1 1 1"/>"#), "1e300");
+    assert_refused(svg(r#"<circle r="3e38"/>"#), "3e38");
+}
+
+#[test]
+fn paints_and_effects_take_no_work_however_they_multiply() {
+    for (element, property) in [("pattern", "fill"), ("clipPath", "clip-path"), ("mask", "mask"), ("filter", "filter")]
+    {
+        let user = format!(r#"<rect width="9" height="9" {property}="url(#last)"/>"#);
+        let units = r#"clipPathUnits="objectBoundingBox" width="1" height="1""#;
+        let all = levels(&format!(r#"<{element} id="own" {units}>{user}{user}</{element}>"#));
+        assert_eq!(svg(&(all + &user.replace("last", "n40"))), svg(SQUARE), "{element}");
+    }
+}
+
+#[test]
+fn markers_are_outlined_but_get_no_markers_themselves() {
+    let line = r#"<path d="M0 0h1h1h1" stroke="red" marker-mid="url(#last)"/>"#;
+    let marked = |markers: &str| svg(&(levels(markers) + &line.replace("last", "n40"))).unwrap();
+    let nested = marked(&format!(r#"<marker id="own">{line}</marker>"#));
+    assert_eq!(nested, marked(&format!(r#"<marker id="own">{}</marker>"#, line.replace("marker-mid", "class"))));
+    assert_ne!(nested, marked(""));
+}
+
+#[test]
+fn lengths_cannot_be_made_vast_through_their_units() {
+    assert_refused(svg(r#"<g font-size="1e30"><circle r="1em"/></g>"#), "in px");
+    assert_refused(svg(r#"<svg viewBox="0 0 1e30 1e30"><circle r="50%"/></svg>"#), "1e30");
+    assert_refused(svg(r#"<svg width="1e8%"><svg width="1e8%"><circle r="50%"/></svg></svg>"#), "the limit is 1e9");
+}
+
+#[test]
+fn segments_that_coincide_or_nearly_do_are_not_cut_without_end() {
+    let squashed = r#"<g transform="rotate(30) scale(2 0)" stroke="red" stroke-width="2" stroke-linejoin="round">
+        <circle cx="20" r="4"/><ellipse rx="3" ry="2"/><rect width="9" height="5" rx="1"/></g>"#;
+    let rows = svg(&format!("{SQUARE}{squashed}")).unwrap().len();
+    assert!(rows < 5000, "{rows}");
+    let nested: String = (0..5000).map(|i| format!("M{i} 0H{}L5000 {}Z", 10_000 - i, 5000 - i)).collect();
+    assert_refused(svg(&format!(r#"<path d="{nested}"/>"#)), "crossings");
 }

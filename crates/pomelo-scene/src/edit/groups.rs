@@ -3,19 +3,16 @@
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
-use pomelo_nodes::{Input, Value};
+use pomelo_nodes::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::interface::{INPUT, read_by, reader};
 use super::nodes::renamed;
 use super::wires::{MAIN_OUTPUT, map_wires};
 use super::{Draft, Outcome};
+use crate::check::is_reserved;
 use crate::names::Namer;
 use crate::{Analysis, Graph, Group, GroupInput, Name, Node, Problem, Wire, fresh_name};
-
-pub(super) fn is_reserved(input: &str) -> bool {
-    Input::surface().iter().any(|taken| taken.name == input)
-}
 
 /// The middle of the nodes that are placed.
 fn middle(graph: &Graph) -> Option<Vec2> {

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use pomelo_nodes::{InputType, Type, Value};
 
-use super::groups::is_reserved;
 use super::{Draft, Outcome, Pin, set};
-use crate::check::check_value;
+use crate::check::{check_value, is_reserved};
 use crate::{Group, GroupInput, Name, Node, Parameter, Problem, Wire, fresh_name};
 
 /// The kinds that read something by name.
@@ -50,7 +49,7 @@ impl Draft {
     /// Removes the nodes that read something. The inputs that they fed keep its value.
     fn remove_readers(&mut self, kind: &str, name: &str, value: Option<&Value>) {
         let readers = self.names_where(|node| read_by(node, kind) == Some(name));
-        let is_fed = |wires: &[Wire]| readers.contains(&wires[0].node);
+        let is_fed = |wires: &[Wire]| readers.binary_search(&wires[0].node).is_ok();
         self.update(
             |node| node.wires.values().any(|wires| is_fed(wires)),
             |node| {

@@ -240,6 +240,7 @@ impl Draft {
         }
     }
 
+    /// In order.
     fn names_where(&self, test: impl Fn(&Node) -> bool) -> Vec<Name> {
         self.graph().iter().filter(|(_, node)| test(node)).map(|(name, _)| name.clone()).collect()
     }

@@ -23,7 +23,8 @@ pub fn leading(source: &str) -> String {
 
 /// `text` as comment lines.
 pub fn lines(text: &str) -> impl Iterator<Item = String> {
-    text.trim_end().lines().map(str::trim_end).skip_while(|line| line.is_empty()).map(|line| {
+    let lines = text.trim_end().lines().flat_map(|line| line.split('\r'));
+    lines.map(str::trim_end).skip_while(|line| line.is_empty()).map(|line| {
         let gap = if line.is_empty() || line.starts_with('/') { "" } else { " " };
         format!("//{gap}{line}")
     })

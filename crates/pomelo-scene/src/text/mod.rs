@@ -1,10 +1,12 @@
-//! The RON form of a scene. `syntax` cuts the text into a tree that knows its lines, `read` makes a scene of that
-//! while noting every problem, and `write` prints one.
+//! The RON form of a scene. `open` takes the steps in order: `syntax` cuts the text into a tree that knows its lines,
+//! and `read` makes a scene of that while noting every problem. `write` prints one.
 
 mod comments;
 mod literal;
+mod open;
 mod read;
 mod syntax;
 mod write;
 
-pub(crate) use read::{Lines, read};
+pub(crate) use open::open_bytes;
+pub(crate) use read::Lines;

@@ -9,11 +9,9 @@ use rustc_hash::FxHashMap;
 use super::comments;
 use super::literal::Literal;
 use super::syntax::{self, Entry};
+use crate::limits::check_name;
 use crate::problem::Problems;
-use crate::{
-    Frame, Frames, Graph, Group, GroupInput, MAX_FILE_BYTES, Material, Name, Node, Parameter, Problem, Scene, VERSION,
-    Wire, unknown,
-};
+use crate::{Frame, Frames, Graph, Group, GroupInput, Material, Name, Node, Parameter, Problem, Scene, Wire, unknown};
 
 /// A group, a node and a field, as a [`Problem`] names them.
 type Place = (Option<Name>, Option<Name>, Option<Name>);
@@ -29,49 +27,11 @@ impl Lines {
     }
 }
 
-impl Scene {
-    /// Reads and checks a scene. The problems come in the order of their lines.
-    pub fn from_ron(text: &str) -> Result<Self, Vec<Problem>> {
-        read(text).map(|(scene, _)| scene)
-    }
-}
-
-pub fn read(text: &str) -> Result<(Scene, Lines), Vec<Problem>> {
-    let refuse = |line, message: String| vec![Problem { line, ..Problem::new(message) }];
-    if text.len() > MAX_FILE_BYTES {
-        return Err(refuse(None, format!("a scene may be at most {} MiB", MAX_FILE_BYTES >> 20)));
-    }
-    let text = &(text.trim_start_matches('\u{feff}').replace("\r\n", "\n") + "\n");
-    if text.trim().is_empty() {
-        return Err(refuse(None, "the file is empty; the smallest scene is `Scene(version: 1)`".into()));
-    }
+/// The scene in `tree`, which was parsed from `text`, as far as it can be read.
+pub fn scene(text: &str, tree: &Entry) -> (Scene, Lines, Problems) {
     let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
     let mut reader = Reader { text, line_ends, ..Reader::default() };
-    let version = syntax::version(text);
-    if let Some(version) = version {
-        let line = Some(reader.line(version));
-        match f32::read(version) {
-            Some(number) if number == VERSION as f32 => {}
-            Some(number) if number > VERSION as f32 => {
-                let made = format!("this scene was made by a newer Pomelo: it is version {version}");
-                return Err(refuse(line, format!("{made}, and this Pomelo reads up to version {VERSION}")));
-            }
-            _ => return Err(refuse(line, format!("`version` must be {VERSION}"))),
-        }
-    }
-    let tree = syntax::parse(text).map_err(|error| match error.code {
-        ron::Error::ExceededRecursionLimit => refuse(Some(error.span.end.line), "the brackets nest too deeply".into()),
-        other => refuse(Some(error.span.end.line), other.to_string()),
-    })?;
-    if version.is_none() {
-        reader.problems.add(|| Problem { line: Some(1), ..Problem::new(format!("`version: {VERSION}` is missing")) });
-    }
-    let scene = reader.scene(&tree);
-    let Reader { mut problems, lines, .. } = reader;
-    scene.check_into(&mut problems);
-    let mut problems: Vec<_> = problems.finish().into_iter().map(|problem| lines.locate(problem)).collect();
-    problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
-    if problems.is_empty() { Ok((scene, lines)) } else { Err(problems) }
+    (reader.scene(tree), reader.lines, reader.problems)
 }
 
 #[derive(Default)]
@@ -141,7 +101,7 @@ impl Reader<'_> {
     }
 
     /// Reads a map whose keys each name a `what`.
-    fn map<K: Literal + Ord + std::fmt::Debug, V>(
+    fn map<K: Literal + Ord + ToString, V>(
         &mut self,
         whole: &Entry,
         what: &str,
@@ -151,8 +111,9 @@ impl Reader<'_> {
         for entry in &whole.entries {
             match K::read(entry.key) {
                 None => self.report(entry, || format!("the key of each {what} must be {}", K::expected(entry.key))),
+                Some(key) if let Err(message) = check_name(&key.to_string()) => self.report(entry, || message),
                 Some(key) if map.contains_key(&key) => {
-                    self.report(entry, || format!("the {what} {key:?} is given twice"))
+                    self.report(entry, || format!("the {what} {} is given twice", key.text()))
                 }
                 Some(key) => map.extend(read(self, &key, entry).map(|value| (key, value))),
             }

@@ -7,6 +7,9 @@ use std::fmt;
 use ron::value::RawValue;
 use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
+use crate::Problem;
+use crate::limits::MAX_NODES;
+
 /// What is expected at some place in the file.
 #[derive(Clone, Copy)]
 pub enum Form {
@@ -93,8 +96,40 @@ fn options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME).with_recursion_limit(32)
 }
 
-pub fn parse(text: &str) -> ron::error::SpannedResult<Entry<'_>> {
-    options().from_str_seed(text, SCENE)
+pub fn parse(text: &str) -> Result<Entry<'_>, Problem> {
+    options().from_str_seed(text, SCENE).map_err(|error| {
+        let ron::error::Position { line, col } = error.span.end;
+        let message = match error.code {
+            ron::Error::ExceededRecursionLimit => "the brackets nest too deeply".into(),
+            ron::Error::Message(limit) => limit,
+            ron::Error::ExpectedChar => "text takes double quotes, as in \"box\"".into(),
+            other => explained(&other, text.lines().nth(line - 1).unwrap_or_default(), col),
+        };
+        Problem { line: Some(line.min(text.lines().count())), ..Problem::new(message) }
+    })
+}
+
+/// What a word processor, a web page or another keyboard may have put `letter` in place of.
+fn plain_form(letter: char) -> Option<char> {
+    match letter {
+        '“' | '”' | '„' | '«' | '»' | '‘' | '’' => Some('"'),
+        '−' | '–' | '—' => Some('-'),
+        '！'..='～' => char::from_u32(u32::from(letter) - u32::from('！') + u32::from('!')),
+        '\u{200b}' | '\u{feff}' => Some(' '),
+        _ => (letter.is_whitespace() && !letter.is_ascii()).then_some(' '),
+    }
+}
+
+/// The parser's complaint, with what stands where it stopped.
+fn explained(error: &ron::Error, line: &str, column: usize) -> String {
+    let rest: String = line.chars().skip(column - 1).take(20).collect();
+    match rest.chars().next() {
+        None => format!("{error} at the end of the line"),
+        Some(letter) if let Some(plain) = plain_form(letter) => {
+            format!("column {column} has {letter:?}, where a plain {plain:?} is needed")
+        }
+        Some(_) => format!("{error} at column {column}, before `{}`", rest.trim_end().replace(char::is_control, "?")),
+    }
 }
 
 pub fn plain<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
@@ -132,6 +167,10 @@ impl<'a> Visitor<'a> for Form {
             }
             Map(form) => {
                 while let Some(padded) = map.next_key::<&RawValue>()? {
+                    if whole.entries.len() == MAX_NODES {
+                        let limit = format!("a scene may have at most {MAX_NODES} nodes, and as many of anything else");
+                        return Err(Error::custom(limit));
+                    }
                     let (padded, key) = (padded.get_ron(), padded.trim().get_ron());
                     let before = &padded[..offset(padded, key)];
                     whole.entries.push(Entry { key, before, ..map.next_value_seed(*form)? });
@@ -139,6 +178,7 @@ impl<'a> Visitor<'a> for Form {
             }
             Plain => {}
         }
+        whole.entries.shrink_to_fit();
         Ok(whole)
     }
 }

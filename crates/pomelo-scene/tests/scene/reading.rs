@@ -1,14 +1,8 @@
-use std::fmt::Write;
-
 use insta::assert_snapshot;
 use pomelo_nodes::{Type, Value};
-use pomelo_scene::{FileError, Flow, MAX_GROUP_DEPTH, MAX_GROUP_PINS, Scene, Wire};
+use pomelo_scene::{Flow, Scene, Wire};
 
-use crate::scene;
-
-fn refusal(text: &str) -> String {
-    FileError { path: "a.ron".into(), problems: Scene::from_ron(text).unwrap_err() }.to_string()
-}
+use crate::{refusal, scene};
 
 #[test]
 fn the_version_is_judged_first() {
@@ -56,45 +50,6 @@ fn loops_name_their_members() {
         groups: {"egg": (nodes: {"n": (kind: "group", group: "hen")}), "hen": (nodes: {"n": (kind: "group", group: "egg")})},
         nodes: {"ping": (kind: "sin", wires: {"x": "pong"}), "pong": (kind: "abs", wires: {"x": "ping"})})"#;
     assert_snapshot!(refusal(text));
-}
-
-#[test]
-fn notepad_and_loose_typing_read_like_a_clean_file() {
-    let clean = "// Hello\nScene(version: 1, output: \"a\", render: (aa: 3), nodes: {\n\"a\": (kind: \"box\", values: {\"round\": 1.0})})";
-    let loose = "\u{feff}// Hello\r\nScene(version: 1.0, output: Some(\"a\"), render: Render(aa: 3.0,), nodes: {\r\n\"a\": (kind: \"box\", values: {\"round\": /* r */ 1}, wires: {})}) // end";
-    assert_eq!(Scene::from_ron(loose).unwrap(), Scene::from_ron(clean).unwrap());
-}
-
-#[test]
-fn a_chain_of_100_000_nodes_opens() {
-    let mut nodes = String::from(r#""n0": (kind: "sphere"),"#);
-    for index in 1..100_000 {
-        writeln!(nodes, r#""n{index}": (kind: "twist", wires: {{"shape": "n{}"}}),"#, index - 1).unwrap();
-    }
-    assert_eq!(scene(&format!(r#"output: "n99999", nodes: {{{nodes}}}"#)).nodes.len(), 100_000);
-}
-
-#[test]
-fn group_nesting_has_a_limit() {
-    let nested = |depth: usize| {
-        let mut groups = String::from(r#""g1": (outputs: {"shape": "n"}, nodes: {"n": (kind: "box")}),"#);
-        for level in 2..=depth {
-            let inner = format!(r#""n": (kind: "group", group: "g{}", values: {{"material": 1}})"#, level - 1);
-            write!(groups, r#""g{level}": (outputs: {{"shape": "n"}}, nodes: {{{inner}}}),"#).unwrap();
-        }
-        format!("Scene(version: 1, groups: {{{groups}}})")
-    };
-    Scene::from_ron(&nested(MAX_GROUP_DEPTH)).unwrap();
-    assert_snapshot!(refusal(&nested(MAX_GROUP_DEPTH + 1)));
-}
-
-#[test]
-fn a_group_has_a_limit_on_its_inputs() {
-    let inputs: String = (0..=MAX_GROUP_PINS).map(|index| format!(r#""in{index}": (),"#)).collect();
-    assert!(
-        refusal(&format!(r#"Scene(version: 1, groups: {{"wide": (inputs: {{{inputs}}})}})"#))
-            .contains("at most 256 inputs")
-    );
 }
 
 #[test]

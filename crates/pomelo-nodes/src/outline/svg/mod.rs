@@ -1,36 +1,19 @@
 //! All that an SVG drawing fills or strokes, centred, with its longer side 1 long.
 
+mod cost;
+mod parse;
+
 use glam::{DVec2, Vec2, Vec4Swizzles, vec2};
 use i_overlay::core::fill_rule::FillRule;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
-use usvg::{ImageHrefResolver, Node, Options, Resolvers, Transform, Tree, roxmltree};
+use usvg::{Node, Transform};
 
 use super::{Pen, corners, edges};
 use crate::Table;
 
-const MAX_BYTES: usize = 1 << 20;
-const MAX_DEPTH: u32 = 64;
 /// As a part of the drawing's size.
 const TOLERANCE: f32 = 0.0005;
 const NOTHING: &str = "the SVG paints nothing";
-
-fn parse(source: &str) -> Result<Tree, String> {
-    if source.len() > MAX_BYTES {
-        return Err(format!("the SVG is larger than {MAX_BYTES} bytes"));
-    }
-    let unreadable = |error: &dyn std::error::Error| format!("cannot read the SVG: {error}");
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let xml = roxmltree::Document::parse_with_options(source, options).map_err(|error| unreadable(&error))?;
-    if let Some(tag) = xml.descendants().map(|node| node.tag_name().name()).find(|tag| matches!(*tag, "text" | "image"))
-    {
-        return Err(format!("the SVG has a <{tag}>, which has no outline. Convert it to paths"));
-    }
-    // By default, a link would be followed to a file.
-    let image_href =
-        ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
-    Tree::from_xmltree(&xml, &Options { max_depth: MAX_DEPTH, ..Options::default() }, &Resolvers { image_href })
-        .map_err(|error| unreadable(&error))
-}
 
 fn trace(pen: &mut Pen, path: &Path, transform: Transform) {
     let at = |mut point: Point| {
@@ -52,7 +35,7 @@ pub fn table(source: &str) -> Result<Table, String> {
     if source.trim().is_empty() {
         return Ok(Table::default());
     }
-    let tree = parse(source)?;
+    let tree = parse::tree(source)?;
     let drawn = tree.root().abs_stroke_bounding_box().ok_or(NOTHING)?;
     let mut pen = Pen::new(TOLERANCE * drawn.width().max(drawn.height()));
     let (mut painted, mut open) = (Vec::new(), Vec::from_iter(tree.root().children()));
