@@ -188,6 +188,13 @@ pub struct NodeUse {
     pub table: Range<usize>,
 }
 
+impl NodeUse {
+    /// How many plain nodes it counts as toward the limits.
+    pub(crate) fn weight(&self) -> usize {
+        self.kind.weight + self.table.len() / 200 + self.inputs.len() / 32
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Program {
     /// What it was lowered from.

@@ -4,6 +4,7 @@ mod balls;
 mod bounds;
 mod fences;
 mod slopes;
+mod work;
 
 use glam::Vec3;
 use pomelo_nodes::{Aabb, Known, ShapeRules, Span};
@@ -139,9 +140,11 @@ impl<'a> Analysis<'a> {
 
     /// Runs `work` with a way to confine the point behind a shape's varying inputs, then frees the point again.
     fn with_region<T>(&mut self, id: Id, work: impl FnOnce(&mut Self, &dyn Fn(&mut Self, Aabb)) -> T) -> T {
+        // Values farther back keep the spans that hold everywhere, or many shapes on one long chain would take its square.
+        const MOST_CONFINED: usize = 1000;
         let mut behind = std::collections::BTreeSet::new();
         let mut open: Vec<_> = self.varying_inputs(id).map(|(_, input)| input).collect();
-        while let Some(value) = open.pop() {
+        while let Some(value) = open.pop().filter(|_| behind.len() < MOST_CONFINED) {
             if self.program.varies(value)
                 && behind.insert(value)
                 && let Action::Call(call, Purpose::Output(_) | Purpose::Helper) = &self.program[value].action

@@ -1,14 +1,11 @@
-//! How steep each shape is, and how much work its copies make.
+//! How steep each shape is, and how much each lengthens a step.
 
 use glam::Vec3;
-use pomelo_nodes::{Aabb, MAX_COPIES, UNPROVEN_SLOPE, Unit};
+use pomelo_nodes::{Aabb, UNPROVEN_SLOPE, Unit};
 use pomelo_scene::Problem;
 
 use super::Analysis;
 use crate::{Action, Form, Id, Shape};
-
-/// The most shapes that overlapping copies may add to the evaluation of one point.
-const MAX_REPEATED_SHAPES: f32 = 50_000.0;
 
 /// Beyond this, careful steps would get nowhere.
 const MAX_SLOPE: f32 = 1000.0;
@@ -59,7 +56,8 @@ impl Analysis<'_> {
             facts.jump += greatest_jump * facts.gain / inward[id.index()].stretch.min(1.0);
             facts.reach += all_jumps;
         }
-        self.pass_down(&inward)
+        self.pass_down(&inward);
+        self.check_repeated_work(|id| inward[id.index()].copies)
     }
 
     fn apply_rules(&mut self, id: Id, shape: &Shape, scene_size: f32) -> Inward {
@@ -96,27 +94,10 @@ impl Analysis<'_> {
         inward
     }
 
-    fn pass_down(&mut self, inward: &[Inward]) -> Result<(), Problem> {
+    fn pass_down(&mut self, inward: &[Inward]) {
         let program = self.program;
-        let mut visits = vec![1.0f32; program.ops.len()];
-        let (mut repeated, mut last_loop) = (0.0, None);
         program.root.inspect(|root| self.facts[root.index()].stretch = 1.0);
         for (id, shape) in program.shapes().rev().filter(|(id, _)| self.levels[id.index()].is_some()) {
-            let Inward { stretch, copies } = inward[id.index()];
-            if copies > 1.0 {
-                last_loop = Some(id);
-            }
-            repeated += visits[id.index()] - 1.0;
-            if let Some(culprit) = last_loop.filter(|_| copies > MAX_COPIES || repeated > MAX_REPEATED_SHAPES) {
-                return Err(program.problem(
-                    culprit,
-                    format!(
-                        "too many copies can overlap at one point (the limits are {MAX_COPIES} copies, and \
-                         {MAX_REPEATED_SHAPES} shapes in all). Space them out, or if the shape drifts without end, \
-                         move the repeated whole instead"
-                    ),
-                ));
-            }
             if let Form::Gather { cell, operand, .. } = shape.form
                 && let Action::Cell { first, last } = program[cell].action
             {
@@ -127,12 +108,10 @@ impl Analysis<'_> {
                 (self.facts[first.index()], self.facts[last.index()]) =
                     (self.facts[id.index()], self.facts[id.index()]);
             }
-            let (stretch, count) = (self.facts[id.index()].stretch * stretch, visits[id.index()] * copies);
+            let stretch = self.facts[id.index()].stretch * inward[id.index()].stretch;
             for operand in shape.operands().iter().map(|operand| operand.index()) {
                 self.facts[operand].stretch = self.facts[operand].stretch.max(stretch.min(1e30));
-                visits[operand] = visits[operand].max(count);
             }
         }
-        Ok(())
     }
 }

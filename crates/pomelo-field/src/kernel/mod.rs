@@ -120,12 +120,17 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn of(function: &Function) -> Result<Arc<Self>, KernelError> {
+        const MOST_KEPT: usize = 2000;
         static COMPILED: LazyLock<Mutex<FxHashMap<u64, Arc<Kernel>>>> = LazyLock::new(Mutex::default);
         let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(kernel) = compiled.get(&function.id) {
             return Ok(kernel.clone());
         }
         let kernel = Arc::new(compile::compile(function)?);
+        // Each edit to a code node makes another.
+        if compiled.len() >= MOST_KEPT {
+            compiled.clear();
+        }
         compiled.insert(function.id, kernel.clone());
         Ok(kernel)
     }

@@ -1,13 +1,18 @@
 //! The operations that each sort of node becomes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::vec4;
-use pomelo_nodes::{Binding, Function, Input, InputType, Join, Makes, Typed, Value, helper};
-use pomelo_scene::{Problem, Wire};
+use pomelo_nodes::{Binding, Function, Input, InputType, Join, Kind, Makes, Typed, Value, helper};
+use pomelo_scene::{Node, Problem, Wire};
 
-use super::{Lowering, Progress, Request, Space, Stage, Visit};
+use super::{Lowering, Origin, Progress, Request, Space, Stage, Visit};
 use crate::{Action, Call, Form, Id, Purpose, Rate, Shape};
+
+/// Shader compilers refuse loops that nest much deeper.
+const MAX_NESTED_LOOPS: u8 = 32;
+const MAX_TABLE_ROWS: usize = 2_000_000;
 
 /// What a node's functions can be given besides its inputs.
 #[derive(Clone, Copy)]
@@ -122,14 +127,18 @@ impl<'a> Lowering<'a> {
         self.push_call(context.node_use, call, purpose, Rate::Point)
     }
 
-    pub(super) fn add_table(&mut self, visit: &Visit) -> Result<(), Problem> {
-        let Some(rule) = visit.kind.table else { return Ok(()) };
-        let values: Vec<_> = visit.kind.inputs.iter().map(|input| visit.node.value(input)).collect();
-        let rows = rule(&Typed { kind: &visit.kind, values: &values }).map_err(Problem::new)?;
-        let start = self.program.table.len();
-        self.program.table.extend_from_slice(&rows);
-        self.program.nodes[visit.node_use as usize].table = start..self.program.table.len();
-        Ok(())
+    pub(super) fn table(&mut self, origin: Origin, node: &Node, kind: &Kind) -> Result<Range<usize>, String> {
+        let Some(rule) = kind.table else { return Ok(0..0) };
+        if !self.tables.contains_key(&origin.node) {
+            let values: Vec<_> = kind.inputs.iter().map(|input| node.value(input)).collect();
+            let start = self.program.table.len();
+            self.program.table.extend_from_slice(&rule(&Typed { kind, values: &values })?);
+            if self.program.table.len() > MAX_TABLE_ROWS {
+                return Err(format!("the scene's outlines and curves have more than {MAX_TABLE_ROWS} points in all"));
+            }
+            self.tables.insert(origin.node, start..self.program.table.len());
+        }
+        Ok(self.tables[&origin.node].clone())
     }
 
     pub(super) fn value(&mut self, visit: &Visit) -> Id {
@@ -209,6 +218,12 @@ impl<'a> Lowering<'a> {
             wires.truncate(usize::from(space.is_flat == visit.space.is_flat));
         } else {
             if let Some(ends) = &hooks.cells {
+                space.loops += 1;
+                if space.loops > MAX_NESTED_LOOPS {
+                    return Err(Problem::new(format!(
+                        "repeats may lie at most {MAX_NESTED_LOOPS} deep in one another"
+                    )));
+                }
                 context.corners = [(); 2].map(|()| self.push(visit.node_use, Action::Corner, 3, Rate::Frame));
                 let [first, last] = [0, 1].map(|end| self.per_point(&ends[end], context, Purpose::Helper));
                 context.cell = self.push(visit.node_use, Action::Cell { first, last }, 3, Rate::Point);
@@ -239,7 +254,8 @@ impl<'a> Lowering<'a> {
                 }
                 (Some(Some(operand)), None) => state.so_far = Some((operand, false)),
                 (Some(Some(operand)), Some((so_far, _))) => {
-                    state.so_far = Some((self.combine(visit, [so_far, operand]), true))
+                    self.count_uses(visit.kind.weight - 1, 0)?;
+                    state.so_far = Some((self.combine(visit, [so_far, operand]), true));
                 }
                 (Some(None), _) => {
                     let needs_first = !matches!(rules.join, Some(Join::Union | Join::Intersection));

@@ -3,24 +3,30 @@
 
 mod emit;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec4;
 use pomelo_nodes::{InputType, Kind, Role, Source};
-use pomelo_scene::{Graph, Name, Node, Problem, Scene, Wire};
+use pomelo_scene::{Graph, Kinds, Name, Node, Problem, Scene, Wire};
 use rustc_hash::FxHashMap;
 
 use crate::{Action, Id, NodeUse, Op, Program, Rate};
 use emit::{Copies, Operands};
 
-/// The most nodes that a scene may have once shared nodes and groups are written out.
+/// The most nodes that a scene may have once shared nodes and groups are written out, each counting by its
+/// [`NodeUse::weight`].
 pub const MAX_NODE_USES: usize = 500_000;
+/// The same for wires.
+const MAX_WIRE_USES: usize = 2_000_000;
 
 /// Where a node is evaluated: at which point, and inside which of [`Lowering::copies`].
 #[derive(Clone, Copy)]
 struct Space {
     point: Id,
     copies: Option<usize>,
+    /// How many loops over copies lie around it.
+    loops: u8,
     /// Whether shapes here are 2D.
     is_flat: bool,
 }
@@ -87,6 +93,12 @@ struct Lowering<'a> {
     copies: Vec<Copies>,
     /// By origin and point. What is the same at every point has no point.
     lowered: FxHashMap<(Origin, Option<Id>), Option<Id>>,
+    kinds: Kinds,
+    parameters: Vec<&'a Name>,
+    /// The rows of each node that has a table, which all its uses share.
+    tables: FxHashMap<*const Name, Range<usize>>,
+    node_uses: usize,
+    wire_uses: usize,
 }
 
 impl Program {
@@ -111,11 +123,16 @@ impl Program {
             scope_of_instance: FxHashMap::default(),
             copies: Vec::new(),
             lowered: FxHashMap::with_capacity_and_hasher(scene.nodes.len(), Default::default()),
+            kinds: Kinds::default(),
+            parameters: scene.parameters.keys().collect(),
+            tables: FxHashMap::default(),
+            node_uses: 0,
+            wire_uses: 0,
         };
         let root = lowering.run(Request {
             wire: &output,
             scope: 0,
-            space: Space { point: Id::POINT, copies: None, is_flat },
+            space: Space { point: Id::POINT, copies: None, loops: 0, is_flat },
         })?;
         match root.filter(|&root| lowering.program[root].shape().is_none()) {
             Some(_) => Err(Problem::new("the output must be a shape").on_node(None, &output.node)),
@@ -152,19 +169,15 @@ impl<'a> Lowering<'a> {
         let Scope { nodes, group, instance } = self.scopes[scope];
         let refuse = |message: String| Problem::new(message).on_node(group, &wire.node);
         let (name, node) = nodes.get_key_value(&wire.node).ok_or_else(|| refuse("there is no such node".into()))?;
-        let kind = self.scene.kind_of(node).map_err(|problem| problem.on_node(group, name))?;
+        let kind = self.kinds.of(self.scene, node).map_err(|problem| problem.on_node(group, name))?;
         let output = wire.output.as_ref().map_or(Some(0), |output| kind.output_index(output));
         let origin =
             Origin { scope, node: name, output: output.ok_or_else(|| refuse("it has no such output".into()))? };
+        self.count_uses(0, 1).map_err(|problem| problem.on_node(group, name))?;
         if let Some(&result) = [Some(space.point), None].iter().find_map(|&point| self.lowered.get(&(origin, point))) {
             return Ok(Some(result));
         }
-        if self.program.nodes.len() == MAX_NODE_USES {
-            return Err(refuse(format!(
-                "shared nodes and groups multiply to more than {MAX_NODE_USES} nodes, because a node counts again \
-                 under each transform and in each group instance. `repeat` makes copies at no such cost"
-            )));
-        }
+        let table = self.table(origin, node, &kind).map_err(refuse)?;
         let node_use = self.program.nodes.len() as u32;
         self.program.nodes.push(NodeUse {
             kind: kind.clone(),
@@ -173,10 +186,24 @@ impl<'a> Lowering<'a> {
             instance: instance.map(|instance| instance.node_use),
             point: space.point,
             inputs: smallvec::smallvec![Id::NOTHING.0; kind.inputs.len()],
-            table: 0..0,
+            table,
         });
+        let weight = self.program.nodes[node_use as usize].weight();
+        self.count_uses(weight, 0).map_err(|problem| problem.on_node(group, name))?;
         waiting.push(Visit { origin, node, kind, node_use, space, stage: Stage::Inputs(0) });
         Ok(None)
+    }
+
+    fn count_uses(&mut self, nodes: usize, wires: usize) -> Result<(), Problem> {
+        (self.node_uses, self.wire_uses) = (self.node_uses + nodes, self.wire_uses + wires);
+        if self.node_uses <= MAX_NODE_USES && self.wire_uses <= MAX_WIRE_USES {
+            return Ok(());
+        }
+        Err(Problem::new(format!(
+            "the scene comes to more than {MAX_NODE_USES} nodes or {MAX_WIRE_USES} wires, because each counts again \
+             under each transform and in each group instance, and code and outlines count as many nodes. `repeat` \
+             makes copies at no such cost"
+        )))
     }
 
     /// Takes a node as far as it can go, given the answer to its last request, if it made one.
@@ -219,7 +246,6 @@ impl<'a> Lowering<'a> {
 
     /// Goes on from a node whose values are all there.
     fn start(&mut self, visit: &mut Visit<'a>) -> Result<Progress<'a>, Problem> {
-        self.add_table(visit)?;
         let done = |id| Ok(Progress::Done(Some(id)));
         match visit.kind.role {
             Role::Shape(_) => self.start_shape(visit),
@@ -230,7 +256,7 @@ impl<'a> Lowering<'a> {
             Role::Source(Source::CopyIndex) => done(self.copy_index(visit)),
             Role::Source(Source::Parameter) => {
                 let name = visit.node.text("name");
-                let place = self.scene.parameters.keys().position(|key| **key == *name);
+                let place = self.parameters.binary_search_by_key(&name, |key| key).ok();
                 let place = place.ok_or_else(|| Problem::new(format!("the scene has no parameter {name:?}")))?;
                 done(self.push(visit.node_use, Action::Parameter(place), 1, Rate::Frame))
             }
