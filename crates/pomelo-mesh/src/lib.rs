@@ -26,7 +26,6 @@ use pomelo_scene::Problem;
 
 pub use cut::automatic_cut;
 pub use formats::Format;
-pub use memory::free_memory;
 pub use mesh::{Mesh, Vertex};
 pub use progress::{UNWATCHED, Watch};
 pub use simplify::Simplify;
@@ -50,7 +49,7 @@ pub struct Options {
     pub simplify: Option<Simplify>,
     /// Whether to find colours, and to keep them while simplifying.
     pub colors: bool,
-    /// The most bytes to use. With none, it is [`free_memory`].
+    /// The most bytes to use. With none, it is all that are free.
     pub memory: Option<u64>,
 }
 

@@ -9,7 +9,7 @@ const BYTES_PER_SIMPLIFIED_VERTEX: u64 = 260;
 const MAX_VERTICES: u64 = 1 << 29;
 
 /// The bytes that this process can still take, as far as the system tells.
-pub fn free_memory() -> u64 {
+fn free_memory() -> u64 {
     let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
     system.refresh_memory();
     let in_container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));

@@ -105,6 +105,8 @@ impl Summary {
                 enough if RESOLUTIONS.contains(&enough) => format!(", or use a resolution of {enough}"),
                 _ => String::new(),
             };
+            // A coordinate that should be 0 has rounding noise.
+            let at = at.map(|part| if part.abs() < self.cell / 100.0 { 0.0 } else { part });
             format!("a {what} near {} is {} mm {trouble}. {remedy} it{or_else}", point(at), figure(thickness * unit_mm))
         };
         let wall = ["wall", "thick, which is thinner than a cell, so it may have holes or be missing", "Thicken"];

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use pomelo_render::{Gpu, Renderer, Shot, Way};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::arguments::{Time, size};
 use crate::open::SceneArguments;
@@ -52,8 +52,13 @@ impl Bench {
             "percent_off": percent_off.map(rounded),
             "passes_ms": serde_json::Map::from_iter(passes),
         });
+        let line = |(name, value): (&String, &Value)| match value {
+            Value::Null => String::new(),
+            Value::String(text) => format!("{name:18}{text}\n"),
+            other => format!("{name:18}{other}\n"),
+        };
         print(&match report.as_object().filter(|_| !self.json) {
-            Some(fields) => fields.iter().map(|(name, value)| format!("{name:18}{value}\n")).collect(),
+            Some(fields) => fields.iter().map(line).collect(),
             None => format!("{report}\n"),
         })
     }

@@ -21,9 +21,10 @@ pub struct Mesh {
     #[command(flatten)]
     scene: SceneArguments,
     /// The mesh to write: .stl or .3mf (Z up, millimetres), or .obj, .ply or .glb (the scene's coordinates)
-    #[arg(short, long, value_name = "OUT.ply", value_parser = PathBufValueParser::new().try_map(output))]
+    #[arg(short, long, value_name = "OUT.ply", value_hint = clap::ValueHint::FilePath)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(output))]
     output: (PathBuf, Format),
-    /// Cells along the longest side
+    /// Cells along the longest side, up to 4096
     #[arg(long, value_name = "N", default_value_t = Options::default().resolution)]
     #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*pomelo_mesh::RESOLUTIONS.start())..))]
     resolution: u32,

@@ -23,9 +23,10 @@ pub struct Render {
     #[command(flatten)]
     scene: SceneArguments,
     /// The file to write: .png, .exr, .gif or .mp4. In an animation's .png or .exr, #### stands for the frame number
-    #[arg(short, long, value_name = "OUT.png", value_parser = PathBufValueParser::new().try_map(output))]
+    #[arg(short, long, value_name = "OUT.png", value_hint = clap::ValueHint::FilePath)]
+    #[arg(value_parser = PathBufValueParser::new().try_map(output))]
     output: (PathBuf, Format),
-    /// In pixels
+    /// In pixels, up to 16384 a side
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: UVec2,
     #[command(flatten)]

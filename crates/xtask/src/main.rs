@@ -52,7 +52,8 @@ fn cargo(arguments: &str) -> Command {
 fn release_binary() -> Outcome<PathBuf> {
     match std::env::var_os("POMELO") {
         Some(binary) => Ok(binary.into()),
-        None => run(&mut cargo("build --release --locked")).map(|()| root().join("target/release/pomelo")),
+        None => run(&mut cargo("build --release --locked --target-dir target"))
+            .map(|()| root().join("target/release/pomelo").with_extension(std::env::consts::EXE_EXTENSION)),
     }
 }
 

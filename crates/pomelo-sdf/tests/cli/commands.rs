@@ -133,4 +133,6 @@ fn the_manual_covers_each_command() {
     let read = |name: &str| std::fs::read_to_string(folder.path("share").join(name)).unwrap();
     assert!(read("man/man1/pomelo-render.1").contains("plain"));
     assert!(read("bash-completion/completions/pomelo").contains("--resolution"));
+    let zsh = read("zsh/vendor-completions/_pomelo");
+    assert!(zsh.lines().filter(|line| line.contains("--output=")).all(|line| line.contains(":_files")));
 }

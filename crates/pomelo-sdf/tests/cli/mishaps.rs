@@ -56,6 +56,21 @@ fn a_full_disk_keeps_the_old_file() {
 }
 
 #[test]
+fn a_sequence_replaces_all_of_its_frames_or_none() {
+    let (folder, script) =
+        (Folder::with_scene(BALL), "\"$0\" render scene.ron -o '#.png' --size 48x48 --turntable --fps 2");
+    fs::write(folder.path("scene.ron"), BALL.replace("sphere", "tetrahedron")).unwrap();
+    assert_eq!(shell(&folder, script).status, 0);
+    let frames = contents(&folder);
+    (0..8).for_each(|frame| fs::write(folder.path(&format!("{frame}.png")), "old").unwrap());
+    // Any one frame fits.
+    let blocks = frames.values().flatten().map(|bytes| bytes.len().div_ceil(512)).max().unwrap();
+    assert_refused(&folder, &format!("ulimit -f {blocks}; {script}"), "File too large");
+    assert_eq!(shell(&folder, script).status, 0);
+    assert!(contents(&folder) == frames);
+}
+
+#[test]
 fn a_read_only_folder_or_file_is_refused() {
     for (arguments, output, file) in WRITERS {
         for locked in [".", file] {
