@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::{self, Write};
 
-use pomelo_scene::{Problem, Scene, SceneFile, write_atomically};
+use pomelo_scene::{Problem, SceneFile, write_atomically};
 
 #[test]
 fn a_failed_write_leaves_the_old_file_and_no_other() {
@@ -18,6 +18,8 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
 #[test]
 fn saving_keeps_links_and_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use pomelo_scene::Scene;
     let folder = tempfile::tempdir().unwrap();
     let (real, link) = (folder.path().join("real.ron"), folder.path().join("link.ron"));
     symlink("real.ron", &link).unwrap();
