@@ -120,18 +120,16 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn of(function: &Function) -> Result<Arc<Self>, KernelError> {
-        const MOST_KEPT: usize = 2000;
-        static COMPILED: LazyLock<Mutex<FxHashMap<u64, Arc<Kernel>>>> = LazyLock::new(Mutex::default);
+        type Kept = (Arc<Kernel>, Option<std::sync::Weak<pomelo_nodes::wgsl::Item>>);
+        static COMPILED: LazyLock<Mutex<FxHashMap<u64, Kept>>> = LazyLock::new(Mutex::default);
         let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kernel) = compiled.get(&function.id) {
+        if let Some((kernel, _)) = compiled.get(&function.id) {
             return Ok(kernel.clone());
         }
         let kernel = Arc::new(compile::compile(function)?);
-        // Each edit to a code node makes another.
-        if compiled.len() >= MOST_KEPT {
-            compiled.clear();
-        }
-        compiled.insert(function.id, kernel.clone());
+        // Each version of a user's code is a new function, so a kernel is kept no longer than its text.
+        compiled.retain(|_, (_, text)| text.as_ref().is_some_and(|text| text.strong_count() > 0));
+        compiled.insert(function.id, (kernel.clone(), function.items.last().map(Arc::downgrade)));
         Ok(kernel)
     }
 
