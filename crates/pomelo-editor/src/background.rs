@@ -1,6 +1,7 @@
 //! Work that must not hold up a frame.
 
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
 
 /// At most one job, on a thread of its own.
 pub struct Background<T>(Option<Receiver<T>>);
@@ -27,8 +28,12 @@ impl<T: Send + 'static> Background<T> {
     }
 
     pub fn take(&mut self) -> Option<T> {
-        let result = self.0.as_ref()?.try_recv();
-        if !matches!(result, Err(TryRecvError::Empty)) {
+        self.take_within(Duration::ZERO)
+    }
+
+    pub fn take_within(&mut self, time: Duration) -> Option<T> {
+        let result = self.0.as_ref()?.recv_timeout(time);
+        if !matches!(result, Err(RecvTimeoutError::Timeout)) {
             self.0 = None;
         }
         result.ok()

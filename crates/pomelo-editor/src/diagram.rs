@@ -9,6 +9,9 @@ pub const ROW: f32 = 21.0;
 const PADDING: f32 = 4.0;
 /// A longer list of operands shares one pin.
 const MOST_LISTED: usize = 8;
+/// The room that a card is given before its size is known.
+const NEW_CARD: glam::Vec2 = glam::vec2(WIDTH, HEADER + 4.0 * ROW);
+const MOST_FITTED: usize = 32;
 
 /// One line of a card. Each number is an index into the kind's inputs or outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,6 +144,10 @@ impl Diagram {
         Some(self.cards[self.analysis.index_of(name)?])
     }
 
+    pub fn fresh_name(&self, wanted: &str) -> Name {
+        pomelo_scene::fresh_name(wanted, |name| self.analysis.index_of(name).is_some())
+    }
+
     pub fn pin(&self, node: usize, input: usize) -> Pin {
         Pin::new(&self.node(node).name, &self.node(node).kind.inputs[input].name)
     }
@@ -190,12 +197,21 @@ impl Diagram {
 
     /// The first place at or below `wanted` that has room for a new card.
     pub fn free_place(&self, wanted: Pos2) -> glam::Vec2 {
-        layout::free_place(to_scene(wanted), glam::vec2(WIDTH, HEADER + 4.0 * ROW), self.boxes())
+        layout::free_place(to_scene(wanted), NEW_CARD, self.boxes())
     }
 
     /// The corner and size of each card.
     pub fn boxes(&self) -> impl Iterator<Item = (glam::Vec2, glam::Vec2)> {
         self.cards.iter().map(|card| (to_scene(card.min), to_scene(card.size().to_pos2())))
+    }
+
+    /// For each node that exactly one wire leaves, the node that it goes to.
+    pub fn sole_users(&self) -> Vec<Option<usize>> {
+        let (mut users, mut is_used) = (vec![None; self.cards.len()], vec![false; self.cards.len()]);
+        for Strand { link, to, .. } in &self.strands {
+            users[link.from] = (!std::mem::replace(&mut is_used[link.from], true)).then_some(*to);
+        }
+        users
     }
 
     /// For each node, whether it is one of `starts` or takes anything from one.
@@ -217,5 +233,25 @@ impl Diagram {
             }
         }
         is_reached
+    }
+}
+
+/// Finds room for several new cards of one edit.
+pub struct Newcomers<'a> {
+    diagram: &'a Diagram,
+    /// None if there are too many to fit in one by one, which leaves them to the automatic layout.
+    placed: Option<Vec<(glam::Vec2, glam::Vec2)>>,
+}
+
+impl<'a> Newcomers<'a> {
+    pub fn new(diagram: &'a Diagram, count: usize) -> Self {
+        Self { diagram, placed: (count <= MOST_FITTED).then(Vec::new) }
+    }
+
+    pub fn place(&mut self, wanted: Pos2) -> Option<glam::Vec2> {
+        let placed = self.placed.as_mut()?;
+        let at = layout::free_place(to_scene(wanted), NEW_CARD, self.diagram.boxes().chain(placed.iter().copied()));
+        placed.push((at, NEW_CARD));
+        Some(at)
     }
 }

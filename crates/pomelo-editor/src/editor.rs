@@ -88,8 +88,11 @@ impl Editor {
             pacing: Pacing::default(),
             is_gpu_lost: host.is_gpu_lost,
         };
+        for path in &editor.session.preferences.recent {
+            editor.fonts.cover(&path.to_string_lossy());
+        }
         match file {
-            Some(file) => editor.show_file(file.scene, &file.path),
+            Some(file) => editor.show(crate::files::session_of(file)),
             None => editor.show_example("welcome"),
         }
         editor.offer_recovery();
@@ -98,6 +101,11 @@ impl Editor {
 
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    /// Room for a new node, at or below the pointer.
+    pub(crate) fn free_spot(&self) -> glam::Vec2 {
+        self.session.diagram.free_place(self.canvas.spot(&self.context))
     }
 
     /// Where a node is on the screen.
@@ -123,6 +131,11 @@ impl Editor {
             || self.shader.is_busy()
             || self.pictures.is_busy()
             || self.fonts.is_busy()
+    }
+
+    /// Whether it takes no input until some work is done, such as reading a file.
+    pub fn is_waiting(&self) -> bool {
+        self.dialogs.is_waiting()
     }
 
     /// How many shaders the viewport has compiled.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, Event, FontData, FontDefinitions, FontFamily, FontId, ImeEvent};
+use pomelo_scene::Scene;
 
 use crate::background::Background;
 
@@ -14,6 +15,9 @@ pub struct Fonts {
     seen: BTreeSet<char>,
     /// Seen, but not yet looked for.
     pending: Vec<char>,
+    /// Scenes whose text is yet to be looked through, which takes a while.
+    unread: Vec<Scene>,
+    reading: Background<String>,
     search: Background<Vec<(String, FontData)>>,
 }
 
@@ -45,8 +49,12 @@ impl Fonts {
         self.pending.extend(text.chars().filter(|&letter| !letter.is_ascii() && self.seen.insert(letter)));
     }
 
+    pub fn cover_scene(&mut self, scene: &Scene) {
+        self.unread.push(scene.clone());
+    }
+
     pub fn is_busy(&self) -> bool {
-        self.search.is_busy() || !self.pending.is_empty()
+        self.search.is_busy() || self.reading.is_busy() || !(self.pending.is_empty() && self.unread.is_empty())
     }
 
     pub fn tend(&mut self, context: &Context) {
@@ -60,6 +68,14 @@ impl Fonts {
                 }
             }
         });
+        if let Some(letters) = self.reading.take() {
+            self.cover(&letters);
+        }
+        if !self.reading.is_busy()
+            && let Some(scene) = self.unread.pop()
+        {
+            self.reading.start(context, move || scene.to_ron().chars().filter(|letter| !letter.is_ascii()).collect());
+        }
         if let Some(found) = self.search.take() {
             for (name, data) in found {
                 let last = families().map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pomelo_field::{Program, Setup, View};
-use pomelo_scene::{Edit, Frames, History, Name, Problem, Resolved, Scene};
+use pomelo_scene::{Edit, Frames, Graph, History, Name, Problem, Resolved, Scene};
 
 use crate::diagram::Diagram;
 use crate::drafts::Drafts;
@@ -92,18 +92,17 @@ impl Session {
         }
     }
 
-    pub(crate) fn open(&mut self, scene: Scene, title: String, path: Option<PathBuf>) {
-        let blank = Self::new(std::mem::take(&mut self.preferences));
-        *self = Self {
-            history: History::new(scene),
-            title,
-            path,
-            opened: self.opened + 1,
-            structure: self.structure,
-            ..blank
-        };
-        self.scene_replaced();
-        self.view = self.fitted.view;
+    /// For a scene that is not shown yet. It takes a while for a large one, and needs no window.
+    pub(crate) fn of(scene: Scene, title: String, path: Option<PathBuf>) -> Self {
+        let mut session = Self { history: History::new(scene), title, path, ..Self::new(Preferences::default()) };
+        session.scene_replaced();
+        Self { view: session.fitted.view, ..session }
+    }
+
+    /// Goes on with another scene, and the same preferences.
+    pub(crate) fn replace(&mut self, new: Self) {
+        let preferences = std::mem::take(&mut self.preferences);
+        *self = Self { preferences, opened: self.opened + 1, structure: self.structure + 1, ..new };
     }
 
     pub fn scene(&self) -> &Scene {
@@ -140,6 +139,10 @@ impl Session {
 
     pub fn trail(&self) -> &[Name] {
         &self.trail
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        self.scene().graph(self.group()).expect("the open group exists")
     }
 
     pub(crate) fn frames(&self) -> &Frames {
@@ -199,12 +202,21 @@ impl Session {
         }
     }
 
+    pub(crate) fn edit_keeping_selection(&mut self, edit: Edit) {
+        let selection = self.selection.clone();
+        self.edit(edit);
+        self.selection = selection;
+    }
+
     pub(crate) fn try_edit(&mut self, edit: Edit) -> Result<(), Problem> {
-        let (is_structural, is_move) = (edit.changes_structure(), matches!(edit, Edit::Place(_)));
-        let is_visible = !matches!(edit, Edit::Place(_) | Edit::SetFrame(..) | Edit::Comment(..));
+        let (is_structural, is_move) =
+            (edit.changes_structure(), has_part(&edit, |part| matches!(part, Edit::Place(_))));
+        let is_visible =
+            has_part(&edit, |part| !matches!(part, Edit::Place(_) | Edit::SetFrame(..) | Edit::Comment(..)));
         let renaming = matches!(edit, Edit::Rename(..) | Edit::RenameGroup(..)).then(|| edit.clone());
         // Nodes must not jump when the automatic layout changes, so they are placed where they stand.
         let standing = if is_structural || is_move { self.diagram.unplaced() } else { Vec::new() };
+        let before = self.graph().clone();
         let made = match is_structural {
             true => self.record(Edit::All(vec![Edit::Place(standing.clone()), edit]))?,
             false => self.record(edit)?,
@@ -215,7 +227,7 @@ impl Session {
         }
         if is_structural {
             self.graph_replaced();
-        } else {
+        } else if !before.ptr_eq(self.graph()) {
             self.diagram = Diagram::new(self.scene(), self.group(), (!is_move).then_some(&self.diagram));
         }
         let loose = match is_structural {
@@ -279,6 +291,10 @@ impl Session {
             .err()
             .or_else(|| self.drafts.problem().cloned());
     }
+}
+
+fn has_part(edit: &Edit, is_it: fn(&Edit) -> bool) -> bool {
+    if let Edit::All(parts) = edit { parts.iter().any(|part| has_part(part, is_it)) } else { is_it(edit) }
 }
 
 /// Why an edit was refused, as a sentence.

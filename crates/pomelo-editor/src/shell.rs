@@ -3,7 +3,7 @@
 use egui::{Align, CentralPanel, Context, Frame, Layout, Margin, Panel, RichText, Ui};
 use egui_phosphor::regular as icon;
 
-use crate::commands::{self, view};
+use crate::commands::{self, window};
 use crate::preferences::Workspace;
 use crate::requests::Requests;
 use crate::session::refusal;
@@ -113,15 +113,15 @@ impl Editor {
                     ui.spacing_mut().item_spacing.x = 2.0;
                     commands::show_menus(ui, session, out);
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        for command in [&view::SIDEBAR, &view::SHADER] {
+                        for command in [&window::SIDEBAR, &window::SHADER] {
                             command.icon_button(ui, session, out);
                         }
                         ui.add_space(10.0);
-                        for command in [&view::ONLY_GRAPH, &view::BOTH, &view::ONLY_VIEWPORT] {
+                        for command in [&window::ONLY_GRAPH, &window::BOTH, &window::ONLY_VIEWPORT] {
                             command.icon_button(ui, session, out);
                         }
                         ui.add_space(10.0);
-                        view::PALETTE.icon_button(ui, session, out);
+                        window::PALETTE.icon_button(ui, session, out);
                     });
                 });
         });
@@ -153,7 +153,7 @@ impl Editor {
                     let hints =
                         commands::gestures::GESTURES.iter().filter(|gesture| gesture.place == place && gesture.is_hint);
                     for hint in hints {
-                        ui.small(hint.how);
+                        ui.small(commands::with_key_names(ui, hint.how));
                         ui.label(RichText::new(hint.what).small().weak());
                         ui.add_space(8.0);
                     }

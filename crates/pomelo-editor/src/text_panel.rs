@@ -8,7 +8,7 @@ use pomelo_scene::{Name, Pin};
 
 use crate::requests::Requests;
 use crate::theme::Palette;
-use crate::{Editor, Session, widgets};
+use crate::{Editor, Session, commands, widgets};
 
 /// The seconds of rest after which typing is tried.
 const PAUSE: f64 = 0.6;
@@ -27,6 +27,8 @@ struct Typing {
 #[derive(Default)]
 pub struct TextPanel {
     typing: Option<Typing>,
+    /// The scene, group and input whose text the field last held.
+    held: Option<(u64, Option<Name>, Pin)>,
     /// The selected node, if the panel has been closed for it.
     closed_for: Option<Name>,
 }
@@ -55,7 +57,12 @@ impl TextPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, (pin, applied): (Pin, &Name), session: &Session, out: &mut Requests) {
-        self.typing.take_if(|typing| typing.pin != pin);
+        let held = Some((session.opened, session.group().cloned(), pin.clone()));
+        if self.held != held {
+            // Undo in the field must not bring back the text of another node.
+            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id()));
+            (self.held, self.typing) = (held, None);
+        }
         let draft = session.drafts.get(session.group(), &pin);
         widgets::strip(ui, |ui| {
             widgets::caption(ui, &format!("{}: {}", pin.node, pin.input));
@@ -72,7 +79,7 @@ impl TextPanel {
                     out.run(|editor| editor.session.set_text(pin, applied));
                 }
                 if self.typing.as_ref().is_some_and(|typing| typing.since.is_none()) {
-                    ui.weak("An input would go. Ctrl+Enter applies.");
+                    ui.weak(commands::with_key_names(ui, "An input would go. Ctrl+Enter applies."));
                 }
             });
         });

@@ -130,7 +130,7 @@ pub fn tend(context: &Context, session: &mut Session) {
     let (program, group, own) = (session.program.clone(), session.group().cloned(), &mut session.thumbnails);
     let wanted = own.wanted.take();
     match own.job.take() {
-        Some(Done::Fingerprints(prints)) => own.prints = prints,
+        Some(Done::Fingerprints(prints)) => own.take_prints(prints),
         Some(Done::Pictures(pictures)) => own.pictures.extend(pictures),
         None if own.job.is_busy() => return,
         None => return own.start(context, program, group, &wanted),
@@ -140,6 +140,15 @@ pub fn tend(context: &Context, session: &mut Session) {
 }
 
 impl Thumbnails {
+    /// Drops the pictures of nodes as they no longer are, but for those that stand in.
+    fn take_prints(&mut self, prints: Fingerprints) {
+        let shown = self.shown.get_mut();
+        shown.retain(|name, _| prints.contains_key(name));
+        let needed: FxHashSet<_> = prints.values().map(|(print, _)| print).chain(shown.values()).collect();
+        self.pictures.retain(|print, _| needed.contains(print));
+        self.prints = prints;
+    }
+
     fn start(&mut self, context: &Context, program: Arc<Program>, group: Option<Name>, wanted: &[Name]) {
         if wanted.is_empty()
             || context.input(|input| input.pointer.any_down())

@@ -204,9 +204,7 @@ impl Canvas {
 
 fn finish_drag(gesture: Gesture, sheet: &Sheet, out: &mut Requests) {
     let (diagram, offset) = (sheet.diagram, gesture.offset());
-    if let Some((title, rect)) = gesture.moved_frame() {
-        out.edit(Edit::SetFrame(title.clone(), Some(to_frame(rect))));
-    }
+    let frame = gesture.moved_frame().map(|(title, rect)| Edit::SetFrame(title.clone(), Some(to_frame(rect))));
     match gesture.action {
         Action::Select => {
             let area = Rect::from_two_pos(gesture.from, gesture.to);
@@ -236,10 +234,11 @@ fn finish_drag(gesture: Gesture, sheet: &Sheet, out: &mut Requests) {
                 moved.map(|((node, card), _)| (node.name.clone(), to_scene(card.min + offset))).collect();
             out.edit(match (onto, &places[..]) {
                 (Some(strand), [(name, at)]) => wiring::insertion(diagram, name, *at, &strand),
-                _ => Edit::Place(places),
+                _ => Edit::All(frame.into_iter().chain([Edit::Place(places)]).collect()),
             });
         }
         Action::Wire(dangling) => dangling.drop_at(gesture.to, sheet, out),
-        Action::Pan | Action::Resize(..) => {}
+        Action::Resize(..) => frame.into_iter().for_each(|edit| out.edit(edit)),
+        Action::Pan => {}
     }
 }

@@ -9,24 +9,26 @@ mod gesture;
 mod hit;
 mod lens;
 mod search;
+mod sheet;
 mod toolbar;
 mod wires;
 mod wiring;
 
 use egui::emath::TSTransform;
-use egui::{Key, Popup, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
+use egui::{Key, Pos2, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 use pomelo_scene::{Edit, Name};
 use rustc_hash::FxHashMap;
 
-use crate::diagram::{Diagram, HEADER, WIDTH, frame_rect};
+use crate::diagram::{HEADER, WIDTH, frame_rect};
 use crate::requests::Requests;
-use crate::theme::{LINE, Palette, TEXT_SIZE};
+use crate::theme::{LINE, TEXT_SIZE};
 use crate::widgets::{self, Field};
 use crate::{Session, commands};
 use gesture::Gesture;
 use hit::Hit;
 use lens::Lens;
 pub use search::Aim;
+use sheet::Sheet;
 
 /// Presses that belong to the canvas's own gestures, which take no keyboard focus.
 const GRAB: Sense = Sense::CLICK.union(Sense::DRAG);
@@ -78,51 +80,6 @@ impl Default for Canvas {
             renaming: None,
             menu: None,
         }
-    }
-}
-
-/// The graph as it appears in one frame.
-struct Sheet<'a> {
-    session: &'a Session,
-    diagram: &'a Diagram,
-    palette: &'static Palette,
-    rect: Rect,
-    screen_from_canvas: TSTransform,
-    /// For each node, whether it is being dragged. Empty if none is.
-    moving: Vec<bool>,
-    drag: Vec2,
-    hovered: Hit,
-}
-
-impl Sheet<'_> {
-    fn zoom(&self) -> f32 {
-        self.screen_from_canvas.scaling
-    }
-
-    /// Where a point that belongs to a node is on the screen.
-    fn point(&self, node: usize, point: Pos2) -> Pos2 {
-        self.screen_from_canvas * if self.moving.get(node) == Some(&true) { point + self.drag } else { point }
-    }
-
-    fn area(&self, node: usize, area: Rect) -> Rect {
-        Rect::from_min_max(self.point(node, area.min), self.point(node, area.max))
-    }
-
-    fn card(&self, node: usize) -> Rect {
-        self.area(node, self.diagram.cards[node])
-    }
-
-    fn is_selected(&self, node: usize) -> bool {
-        self.session.selection.contains(&self.diagram.node(node).name)
-    }
-
-    /// The nodes in view, from the back to the front.
-    fn visible(&self) -> Vec<usize> {
-        let view = self.rect.expand(HEADER);
-        let in_view = (0..self.diagram.cards.len()).filter(|&node| self.card(node).intersects(view));
-        let (front, mut all): (Vec<_>, Vec<_>) = in_view.partition(|&node| self.is_selected(node));
-        all.extend(front);
-        all
     }
 }
 
@@ -208,18 +165,8 @@ impl Canvas {
         }
 
         let gesture = self.gesture.take();
-        let (diagram, palette, screen_from_canvas) = (&session.diagram, Palette::of(ui), self.screen_from_canvas());
         let (moving, drag) = gesture.as_ref().map(Gesture::moved_nodes).unwrap_or_default();
-        let mut sheet = Sheet {
-            session,
-            diagram,
-            palette,
-            rect: self.rect,
-            screen_from_canvas,
-            moving,
-            drag,
-            hovered: Hit::Nothing,
-        };
+        let mut sheet = Sheet { moving, drag, ..Sheet::new(self, session, ui) };
         let visible = sheet.visible();
         sheet.hovered = pointer.filter(|_| is_over).map_or(Hit::Nothing, |at| sheet.hit(&visible, at));
 
@@ -258,8 +205,8 @@ impl Canvas {
         if !has_focus {
             field.focus(name);
         }
-        match (field.text(name).filter(|new| !new.trim().is_empty()), &what) {
-            (Some(new), Renaming::Node(old)) => out.edit(Edit::Rename(old.clone(), new.into())),
+        match (field.new_name(name), &what) {
+            (Some(new), Renaming::Node(old)) => out.edit(Edit::Rename(old.clone(), new)),
             (Some(new), Renaming::Frame(old)) => {
                 let (frames, frame) = (sheet.session.frames(), sheet.session.frames()[old]);
                 let new = pomelo_scene::fresh_name(&new, |title| frames.contains_key(title));
@@ -272,11 +219,7 @@ impl Canvas {
 
     fn show_menu(&mut self, ui: &Ui, session: &Session, out: &mut Requests) {
         let Some((at, frame)) = self.menu.clone() else { return };
-        let mut is_open = true;
-        let popup = Popup::new(ui.id().with("menu"), ui.ctx().clone(), at, ui.layer_id()).kind(egui::PopupKind::Menu);
-        let popup =
-            popup.layout(egui::Layout::top_down_justified(egui::Align::Min)).style(widgets::menu_style).width(230.0);
-        popup.open_bool(&mut is_open).show(|ui| match frame {
+        let is_open = widgets::menu_at(ui, at, |ui| match frame {
             Some(title) if ui.button("Rename frame").clicked() => self.rename(Renaming::Frame(title)),
             Some(title) if ui.button("Delete frame").clicked() => out.edit(Edit::SetFrame(title, None)),
             Some(_) => {}

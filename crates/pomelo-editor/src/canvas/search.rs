@@ -7,8 +7,8 @@ use pomelo_nodes::{InputType, Kind, Role, Source, Value, catalogue};
 use pomelo_scene::layout::GAP;
 use pomelo_scene::{Edit, Flow, Name, Node, Parameter, Pin, Wire, fresh_name};
 
+use super::Sheet;
 use super::wiring::{best_input, insertion, make_room, passes};
-use super::{Hit, Sheet};
 use crate::diagram::{HEADER, Strand, WIDTH, to_scene};
 use crate::dialogs::{Choice, Picker};
 use crate::{Editor, Session, theme};
@@ -101,18 +101,7 @@ impl Editor {
     }
 
     fn strand_at(&self, at: Pos2) -> Option<(u64, Strand)> {
-        let (session, rect, screen_from_canvas) = (&self.session, self.canvas.rect, self.canvas.screen_from_canvas());
-        let (diagram, palette) = (&session.diagram, theme::Palette::of(&self.context));
-        let sheet = Sheet {
-            session,
-            diagram,
-            palette,
-            rect,
-            screen_from_canvas,
-            moving: Vec::new(),
-            drag: egui::Vec2::ZERO,
-            hovered: Hit::Nothing,
-        };
+        let (session, sheet) = (&self.session, Sheet::new(&self.canvas, &self.session, &self.context));
         let star = [at - vec2(7.0, 0.0), at + vec2(7.0, 0.0), at - vec2(0.0, 7.0), at + vec2(0.0, 7.0)];
         let is_pointed_at = self.context.pointer_latest_pos().is_some_and(|pointer| pointer.distance(at) < 2.0);
         sheet.strands_crossing(&star).next().filter(|_| is_pointed_at).map(|strand| (session.structure, *strand))
@@ -121,7 +110,7 @@ impl Editor {
     fn add_node(&mut self, offer: Offer, kind: &Arc<Kind>, at: Pos2, aim: Aim, strand: Option<(u64, Strand)>) {
         let (diagram, at) =
             (&self.session.diagram, at - vec2(if let Aim::Into(..) = aim { WIDTH } else { 0.0 }, HEADER / 2.0));
-        let name = fresh_name(&offer.name, |name| diagram.analysis.index_of(name).is_some());
+        let name = diagram.fresh_name(&offer.name);
         let strand =
             strand.filter(|(structure, strand)| *structure == self.session.structure && passes(kind, strand.flow));
         let node = Node { at: Some(diagram.free_place(at)), ..offer.node };

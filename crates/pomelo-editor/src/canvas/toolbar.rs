@@ -3,7 +3,7 @@
 use egui::{Align, Layout, Ui};
 use egui_phosphor::regular as icon;
 
-use crate::commands::{node, view};
+use crate::commands::{node, window};
 use crate::requests::Requests;
 use crate::{Session, widgets};
 
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for command in [&view::FIT_GRAPH, &node::TIDY, &node::FRAME, &node::MAKE_GROUP] {
+            for command in [&window::FIT_GRAPH, &node::TIDY, &node::FRAME, &node::MAKE_GROUP] {
                 command.icon_button(ui, session, out);
             }
         });

@@ -43,11 +43,20 @@ pub static CUT: Command =
         .when(has_selection);
 
 pub static COPY: Command = Command::new("Copy", icon::COPY, |editor| {
-    let session = &mut editor.session;
-    let placed = session.trial(Edit::Place(session.diagram.unplaced())).unwrap_or_else(|_| session.scene().clone());
-    let clip = placed.clip(session.group(), session.selection.names());
-    editor.context.copy_text(clip.to_ron());
-    session.say(format!("Copied {}", widgets::count(clip.nodes.len(), "node")));
+    let session = &editor.session;
+    let (mut scene, group, names) =
+        (session.scene().clone(), session.group().cloned(), session.selection.names().to_vec());
+    let places = Edit::Place(session.diagram.unplaced());
+    let write = move || {
+        // Refused places leave the nodes to be laid out where they are pasted.
+        _ = scene.apply(group.as_ref(), places);
+        let clip = scene.clip(group.as_ref(), &names);
+        (clip.to_ron(), clip.nodes.len())
+    };
+    editor.wait_for("Copying…", write, |editor, (text, count)| {
+        editor.context.copy_text(text);
+        editor.session.say(format!("Copied {}", widgets::count(count, "node")));
+    });
 })
 .keys(&[ctrl(Key::C)])
 .when(has_selection);
@@ -58,14 +67,18 @@ static PASTE: Command =
 
 /// Takes a whole scene, or some lines of its nodes.
 pub fn paste(editor: &mut Editor, text: &str) {
-    match Scene::from_pasted(text) {
-        Ok(clip) => {
-            let corner = clip.nodes.values().filter_map(|node| node.at).reduce(glam::Vec2::min).unwrap_or_default();
-            let spot = editor.session.diagram.free_place(editor.canvas.spot(&editor.context));
-            editor.session.edit(Edit::Paste(Box::new(clip), spot - corner));
-        }
-        Err(problems) => editor.session.warn(format!("That is not a scene's nodes: {}", problems[0])),
-    }
+    let (text, spot) = (text.to_owned(), editor.free_spot());
+    editor.wait_for(
+        "Pasting…",
+        move || Scene::from_pasted(&text),
+        move |editor, clip| match clip {
+            Ok(clip) => {
+                let corner = clip.nodes.values().filter_map(|node| node.at).reduce(glam::Vec2::min).unwrap_or_default();
+                editor.session.edit(Edit::Paste(Box::new(clip), spot - corner));
+            }
+            Err(problems) => editor.session.warn(format!("That is not a scene's nodes: {}", problems[0])),
+        },
+    );
 }
 
 pub static DUPLICATE: Command = Command::new("Duplicate", icon::COPY_SIMPLE, |editor| {

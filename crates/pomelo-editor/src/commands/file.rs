@@ -2,11 +2,10 @@
 
 use egui::Key;
 use egui_phosphor::regular as icon;
-use pomelo_scene::Scene;
 
 use super::Item::{self, Do, Gap, More};
 use super::{Command, ctrl, ctrl_shift};
-use crate::{Editor, files};
+use crate::{Editor, Session, files};
 
 pub const MENU: &[Item] = &[
     Do(&NEW),
@@ -27,7 +26,7 @@ pub const MENU: &[Item] = &[
 ];
 
 static NEW: Command = Command::new("New", icon::FILE, |editor| {
-    editor.unless_work_is_lost(|editor| editor.show_scene(Scene::default(), "Untitled".into(), None));
+    editor.unless_work_is_lost(|editor| editor.show(Session::new(Default::default())));
 })
 .keys(&[ctrl(Key::N)]);
 
@@ -49,11 +48,6 @@ static EXPORT_PICTURE: Command =
 pub static EXPORT_SHADER: Command =
     Command::new("Export shader…", icon::EXPORT, Editor::export_shader).keys(&[ctrl(Key::E)]);
 
-pub static COPY_SHADER: Command = Command::new("Copy shader", icon::COPY, |editor| {
-    if let Some(text) = editor.shader_text() {
-        editor.context.copy_text(text);
-        editor.session.say("Copied the shader");
-    }
-});
+pub static COPY_SHADER: Command = Command::new("Copy shader", icon::COPY, Editor::copy_shader);
 
 static QUIT: Command = Command::new("Quit", icon::SIGN_OUT, Editor::quit).keys(&[ctrl(Key::Q)]);

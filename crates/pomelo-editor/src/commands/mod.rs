@@ -4,14 +4,18 @@
 pub mod edit;
 pub mod file;
 pub mod gestures;
+mod menus;
 pub mod node;
-pub mod view;
+mod shortcuts;
+pub mod window;
 
-use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Response, Ui};
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Response, Ui};
 use egui_phosphor::regular as icon;
 
 use crate::requests::Requests;
 use crate::{Editor, Session, viewport, widgets};
+pub use menus::{show_menus, show_node_menu};
+pub use shortcuts::{place_of_pointer, take_shortcuts, with_key_names};
 
 pub static MENUS: [(&str, &[Item]); 6] = [
     ("File", file::MENU),
@@ -19,7 +23,7 @@ pub static MENUS: [(&str, &[Item]); 6] = [
     ("Node", node::MENU),
     ("Model", viewport::MODEL_MENU),
     ("View", viewport::MENU),
-    ("Window", view::MENU),
+    ("Window", window::MENU),
 ];
 
 pub enum Item {
@@ -137,105 +141,4 @@ impl Command {
 
 pub fn in_menu(menu: &'static [Item]) -> impl Iterator<Item = &'static Command> {
     menu.iter().filter_map(|item| if let Item::Do(command) = item { Some(*command) } else { None })
-}
-
-fn show_items(ui: &mut Ui, items: &'static [Item], session: &Session, out: &mut Requests) {
-    ui.set_min_width(230.0);
-    for item in items {
-        match *item {
-            Item::Do(command) => command.menu_item(ui, session, out),
-            Item::Gap => _ = ui.separator(),
-            Item::More(title, icon, choices) => {
-                let submenu = ui.menu_button(format!("{icon}   {title}"), |ui| {
-                    let choices = choices(session);
-                    if choices.is_empty() {
-                        ui.weak("None yet");
-                    }
-                    for choice in choices {
-                        if ui.button(&choice.title).on_hover_text(&choice.help).clicked() {
-                            out.run(choice.run);
-                        }
-                    }
-                });
-                widgets::labelled(submenu.response, title);
-            }
-        }
-    }
-}
-
-pub fn show_menus(ui: &mut Ui, session: &Session, out: &mut Requests) {
-    for (title, items) in MENUS {
-        ui.menu_button(title, |ui| show_items(ui, items, session, out));
-    }
-}
-
-/// What a right click on a node offers.
-pub fn show_node_menu(ui: &mut Ui, session: &Session, out: &mut Requests) {
-    let sections: [&[&Command]; 4] = [
-        &[&node::MODIFY, &node::SHOW, &viewport::SOLO, &node::MUTE, &edit::RENAME],
-        &[&node::UNITE, &node::BLEND, &node::SUBTRACT, &node::INTERSECT],
-        &[&node::MAKE_GROUP, &node::ENTER, &node::UNGROUP, &node::FRAME],
-        &[&edit::DUPLICATE, &edit::COPY, &edit::DISSOLVE, &edit::DELETE],
-    ];
-    ui.set_min_width(230.0);
-    let offered =
-        sections.map(|section| section.iter().filter(|command| (command.is_enabled)(session)).collect::<Vec<_>>());
-    for (index, section) in offered.iter().filter(|section| !section.is_empty()).enumerate() {
-        if index > 0 {
-            ui.separator();
-        }
-        section.iter().for_each(|command| command.menu_item(ui, session, out));
-    }
-}
-
-pub fn place_of_pointer(editor: &Editor) -> Place {
-    let is_over = |rect: egui::Rect| editor.context.pointer_latest_pos().is_some_and(|at| rect.contains(at));
-    if is_over(editor.viewport.panel()) || !editor.canvas.rect.is_positive() { Place::Viewport } else { Place::Graph }
-}
-
-/// Takes this frame's shortcuts out of its input.
-pub fn take_shortcuts(editor: &Editor) -> Requests {
-    let (context, mut out) = (&editor.context, Requests::default());
-    if editor.dialogs.is_open()
-        || egui::Popup::is_any_open(context)
-        || editor.canvas.is_engaged()
-        || editor.viewport.is_engaged()
-    {
-        return out;
-    }
-    let (is_typing, place) = (context.text_edit_focused() || editor.was_typing, place_of_pointer(editor));
-    let is_navigating = context.memory(|memory| memory.focused().is_some());
-    // A text field keeps its own keys, and a button that was reached with Tab keeps Space and Enter.
-    let is_free = |menu: &str, keys: &KeyboardShortcut| match () {
-        _ if is_typing => keys.modifiers.command && matches!(menu, "File" | "Window"),
-        _ => !(is_navigating && matches!(keys.logical_key, Key::Space | Key::Enter)),
-    };
-    let meant = |event: &Event| match *event {
-        Event::Copy if !is_typing => Some(&edit::COPY),
-        Event::Cut if !is_typing => Some(&edit::CUT),
-        Event::Key { key, pressed: true, modifiers, .. } => MENUS.iter().find_map(|(menu, items)| {
-            let is_pressed =
-                |keys| is_free(menu, keys) && keys.logical_key == key && modifiers.matches_exact(keys.modifiers);
-            in_menu(items)
-                .find(|command| command.place.is_none_or(|own| own == place) && command.keys.iter().any(is_pressed))
-        }),
-        _ => None,
-    };
-    let mut is_any = false;
-    context.input_mut(|input| {
-        input.events.retain(|event| {
-            if let (Event::Paste(text), false) = (event, is_typing) {
-                let text = text.clone();
-                out.run(move |editor| edit::paste(editor, &text));
-            }
-            let Some(command) = meant(event) else { return true };
-            out.run(|editor| command.attempt(editor));
-            is_any = true;
-            false
-        });
-    });
-    if is_any {
-        context.memory_mut(egui::Memory::stop_text_input);
-    }
-    out
 }

@@ -211,7 +211,7 @@ pub static TIDY: Command = Command::new("Tidy layout", icon::TREE_STRUCTURE, |ed
         Some(Edit::SetFrame(title.clone(), Some(framed(members.map(card).reduce(Rect::union)?))))
     });
     let edits: Vec<_> = [Edit::Place(moves.collect())].into_iter().chain(frames).collect();
-    edits.into_iter().for_each(|edit| editor.session.edit(edit));
+    editor.session.edit(Edit::All(edits));
     if is_whole {
         editor.canvas.fit(&editor.session, false);
     }

@@ -5,6 +5,7 @@ mod picker;
 mod question;
 mod shader;
 mod shortcuts;
+mod waiting;
 
 use egui::{Context, Frame, Id, Modal, Ui};
 
@@ -19,6 +20,11 @@ pub use shortcuts::ShortcutSheet;
 pub trait Dialog {
     /// Returns whether it stays open.
     fn show(&mut self, context: &Context, session: &Session, out: &mut Requests) -> bool;
+
+    /// Whether it will end by itself.
+    fn is_waiting(&self) -> bool {
+        false
+    }
 }
 
 pub struct Dialogs {
@@ -38,6 +44,10 @@ impl Dialogs {
 
     pub fn is_open(&self) -> bool {
         !self.open.is_empty()
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.open.last().is_some_and(|dialog| dialog.is_waiting())
     }
 
     pub fn show(&mut self, context: &Context, session: &Session, out: &mut Requests) {
@@ -61,7 +71,7 @@ pub fn modal(context: &Context, title: &str, width: f32, contents: impl FnOnce(&
 
 /// A row of buttons, of which the first is the one that Enter presses. Returns the one that was pressed.
 pub fn buttons<'a>(ui: &mut Ui, labels: impl IntoIterator<Item = &'a str>) -> Option<usize> {
-    let (palette, mut pressed) = (crate::theme::Palette::of(ui), None);
+    let mut pressed = None;
     ui.add_space(6.0);
     ui.allocate_ui_with_layout(
         egui::vec2(ui.available_width(), 28.0),
@@ -69,7 +79,7 @@ pub fn buttons<'a>(ui: &mut Ui, labels: impl IntoIterator<Item = &'a str>) -> Op
         |ui| {
             for (index, label) in labels.into_iter().enumerate() {
                 let button = match index {
-                    0 => egui::Button::new(egui::RichText::new(label).color(palette.canvas)).fill(palette.accent),
+                    0 => crate::widgets::main_button(ui, label),
                     _ => egui::Button::new(label),
                 };
                 ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);

@@ -56,6 +56,7 @@ impl Editor {
             });
         }
         let typed = folder.join(name).display().to_string();
+        self.fonts.cover(&typed);
         self.dialogs.open(PathDialog { query, then: Some(Box::new(then)), native, folder, typed });
     }
 }

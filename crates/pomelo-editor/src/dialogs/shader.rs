@@ -116,7 +116,7 @@ impl ShaderDialog {
             ui.set_min_size(egui::vec2(ui.available_width(), height));
             let lines: Vec<_> = match &self.text {
                 Ok(text) => text.lines().collect(),
-                Err(message) => return widgets::problem(ui, &widgets::title(message)),
+                Err(message) => return widgets::problem(ui, &widgets::sentence(message)),
             };
             ui.spacing_mut().item_spacing.y = 2.0;
             let area = ScrollArea::both().id_salt(self.choice.target).max_height(height).auto_shrink(false);

@@ -4,7 +4,7 @@ use egui::{Align, Context, FontId, ScrollArea, Ui, vec2};
 
 use super::{Dialog, modal};
 use crate::commands::gestures::GESTURES;
-use crate::commands::{MENUS, Place, in_menu};
+use crate::commands::{MENUS, Place, in_menu, with_key_names};
 use crate::requests::Requests;
 use crate::theme::Palette;
 use crate::{Session, widgets};
@@ -35,7 +35,7 @@ impl Dialog for ShortcutSheet {
         });
         let gestures = [("In the graph", Place::Graph), ("In the viewport", Place::Viewport)].map(|(title, place)| {
             let own = GESTURES.iter().filter(|gesture| gesture.place == place);
-            (title, own.map(|gesture| (gesture.what, gesture.how.into())).collect())
+            (title, own.map(|gesture| (gesture.what, with_key_names(context, gesture.how))).collect())
         });
         modal(context, "Shortcuts", 1080.0, |ui| {
             ScrollArea::vertical().min_scrolled_height(context.content_rect().height() - 150.0).show(ui, |ui| {

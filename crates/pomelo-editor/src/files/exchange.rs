@@ -14,26 +14,31 @@ use crate::dialogs::{Choice, PathQuery, Picker};
 impl Editor {
     pub(crate) fn import(&mut self) {
         self.ask_for_path(PathQuery { title: "Import a group", filter: SCENES, is_saving: false }, |editor, path| {
-            let scene = match Scene::load(&path) {
-                Ok(scene) => scene,
-                Err(error) => return editor.tell("The scene cannot be imported", error),
+            let read = move || {
+                Scene::load(&path)
+                    .map(|scene| scene.with_top_as_group(&path.file_stem().unwrap_or_default().to_string_lossy()))
             };
-            editor.fonts.cover(&scene.to_ron());
-            let (scene, whole) = scene.with_top_as_group(&path.file_stem().unwrap_or_default().to_string_lossy());
-            let choice = |group: &Name| {
-                let (detail, scene, name) =
-                    (if *group == whole { "The whole scene" } else { "" }, scene.clone(), group.clone());
-                let import = move |editor: &mut Editor| {
-                    let at = editor.session.diagram.free_place(editor.canvas.spot(&editor.context));
-                    editor.session.edit(Edit::Import(Box::new(scene), name, at));
-                };
-                Choice { detail: detail.into(), ..Choice::new(icon::PACKAGE, &**group, import) }
-            };
-            match scene.groups.len() {
-                1 => (choice(&whole).run)(editor),
-                _ => editor.dialogs.open(Picker::new("Which group?", scene.groups.keys().map(choice).collect(), None)),
-            }
+            editor.wait_for("Importing…", read, |editor, loaded| match loaded {
+                Ok((scene, whole)) => editor.import_from(scene, &whole),
+                Err(error) => editor.tell("The scene cannot be imported", error),
+            });
         });
+    }
+
+    /// Asks which group, unless there is only the one that the `whole` scene has become.
+    fn import_from(&mut self, scene: Scene, whole: &Name) {
+        self.fonts.cover_scene(&scene);
+        let choice = |group: &Name| {
+            let (detail, scene, name) =
+                (if group == whole { "The whole scene" } else { "" }, scene.clone(), group.clone());
+            let import =
+                move |editor: &mut Editor| editor.session.edit(Edit::Import(Box::new(scene), name, editor.free_spot()));
+            Choice { detail: detail.into(), ..Choice::new(icon::PACKAGE, &**group, import) }
+        };
+        match scene.groups.len() {
+            1 => (choice(whole).run)(self),
+            _ => self.dialogs.open(Picker::new("Which group?", scene.groups.keys().map(choice).collect(), None)),
+        }
     }
 
     fn read_text(&mut self, path: &Path) -> Option<String> {
@@ -60,6 +65,7 @@ impl Editor {
         };
         self.ask_for_path(query, move |editor, path| {
             if let Some(text) = editor.read_text(&path) {
+                editor.fonts.cover(&text);
                 editor.session.set_text(pin, text);
             }
         });
@@ -67,20 +73,23 @@ impl Editor {
 
     pub(super) fn add_drawing(&mut self, path: &Path) {
         let Some(text) = self.read_text(path) else { return };
-        let (name, at) = (
-            path.file_stem().unwrap_or_default().to_string_lossy(),
-            self.session.diagram.free_place(self.canvas.spot(&self.context)),
-        );
+        let (name, at) = (path.file_stem().unwrap_or_default().to_string_lossy(), self.free_spot());
         self.fonts.cover(&name);
         let node = Node { at: Some(at), ..Node::new("svg").with_value("source", Value::Text(text.into())) };
         self.session.edit(Edit::Add(name.into(), node));
     }
 
-    /// The WGSL for the scene from the present view, or else a message.
-    pub(crate) fn shader_text(&mut self) -> Option<String> {
-        let session = &self.session;
-        let shader =
-            session.problem.clone().map_or_else(|| pomelo_codegen::wgsl(&session.program, &session.setup()), Err);
-        shader.map(|shader| shader.text).map_err(|problem| self.tell("There is no shader for this scene", problem)).ok()
+    /// The WGSL for the scene from the present view.
+    pub(crate) fn copy_shader(&mut self) {
+        let (problem, program, setup) =
+            (self.session.problem.clone(), self.session.program.clone(), self.session.setup());
+        let write = move || problem.map_or_else(|| pomelo_codegen::wgsl(&program, &setup), Err);
+        self.wait_for("Copying…", write, |editor, shader| match shader {
+            Ok(shader) => {
+                editor.context.copy_text(shader.text);
+                editor.session.say("Copied the shader");
+            }
+            Err(problem) => editor.tell("There is no shader for this scene", problem),
+        });
     }
 }

@@ -33,7 +33,7 @@ pub fn recent(session: &Session) -> Vec<Choice> {
 impl Editor {
     pub(crate) fn show_example(&mut self, name: &str) {
         let (_, text) = EXAMPLES.iter().find(|(own, _)| *own == name).expect("only embedded examples are asked for");
-        self.show_scene(Scene::from_ron(text).expect("the tests open every example"), name.into(), None);
+        self.show(Session::of(Scene::from_ron(text).expect("the tests open every example"), name.into(), None));
         self.session.playback.is_playing = self.session.program.is_animated();
     }
 }

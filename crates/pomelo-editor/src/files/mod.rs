@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use egui::{Context, ViewportCommand};
-use pomelo_scene::Scene;
+use pomelo_scene::{FileError, Scene, SceneFile};
 
-use crate::Editor;
 use crate::dialogs::{PathQuery, Question};
+use crate::{Editor, Session};
 pub use lists::{examples, recent};
 use recovery::Recovery;
 use watch::Watch;
@@ -30,7 +30,7 @@ pub struct Files {
 impl Files {
     pub fn new(context: &Context, recovery_folder: Option<PathBuf>) -> Self {
         Self {
-            recovery: recovery_folder.map(Recovery::new),
+            recovery: recovery_folder.map(|root| Recovery::new(context, root)),
             watch: Watch::new(context),
             protected: None,
             may_close: false,
@@ -42,17 +42,20 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-impl Editor {
-    pub(crate) fn show_scene(&mut self, scene: Scene, title: String, path: Option<PathBuf>) {
-        self.fonts.cover(&(scene.to_ron() + &title));
-        self.files.watch.accept(path.as_deref());
-        self.session.open(scene, title, path);
-    }
+pub fn session_of(file: SceneFile) -> Session {
+    let path = std::path::absolute(&file.path).unwrap_or(file.path);
+    Session::of(file.scene, name_of(&path), Some(path))
+}
 
-    pub(crate) fn show_file(&mut self, scene: Scene, path: &Path) {
-        let path = std::path::absolute(path).unwrap_or(path.into());
-        self.session.preferences.remember(&path);
-        self.show_scene(scene, name_of(&path), Some(path));
+impl Editor {
+    pub(crate) fn show(&mut self, session: Session) {
+        self.fonts.cover_scene(session.scene());
+        if let Some(path) = &session.path {
+            self.fonts.cover(&path.to_string_lossy());
+            self.session.preferences.remember(path);
+        }
+        self.files.watch.accept(session.path.as_deref());
+        self.session.replace(session);
     }
 
     /// Runs `then` once any unsaved work has been saved or given up.
@@ -75,17 +78,21 @@ impl Editor {
 
     /// A file that is refused leaves the open scene as it is.
     fn open_path(&mut self, path: PathBuf) {
-        let load = move |editor: &mut Self| {
-            Scene::load(&path)
-                .map(|scene| (scene, path.clone()))
-                .map_err(|error| editor.tell("The scene cannot be opened", error))
-        };
-        // It is read again after the question, since saving may have changed it.
-        if !self.session.is_unsaved() || load(self).is_ok() {
-            self.unless_work_is_lost(move |editor| {
-                _ = load(editor).map(|(scene, path)| editor.show_file(scene, &path))
-            });
+        if !self.session.is_unsaved() {
+            return self.load(path, Self::show);
         }
+        // It is read again after the question, since saving may have changed it.
+        self.load(path.clone(), |editor, _| {
+            editor.unless_work_is_lost(move |editor| editor.load(path.clone(), Self::show))
+        });
+    }
+
+    fn load(&mut self, path: PathBuf, then: impl FnOnce(&mut Editor, Session) + 'static) {
+        let read = move || SceneFile::load(&path).map(session_of);
+        self.wait_for("Opening…", read, |editor, session| match session {
+            Ok(session) => then(editor, session),
+            Err(error) => editor.tell("The scene cannot be opened", error),
+        });
     }
 
     pub(crate) fn save_then(&mut self, then: impl FnOnce(&mut Editor) + 'static) {
@@ -101,20 +108,31 @@ impl Editor {
     }
 
     fn save_to(&mut self, path: PathBuf, then: impl FnOnce(&mut Editor) + 'static) {
-        if let Err(error) = self.session.scene_with_view().save(&path) {
-            let question = Question::new(
-                "The scene was not saved",
-                format!("{error}\n\nIt is still open, with all your changes."),
-            );
-            return self
-                .dialogs
-                .open(question.answer("Save elsewhere…", |editor| editor.save_as_then(then)).or("Cancel"));
-        }
+        self.fonts.cover(&path.to_string_lossy());
+        self.session.end_step();
+        let (scene, revision) = (self.session.scene_with_view(), self.session.history().revision());
+        let write = move || scene.save(&path).map(|()| path);
+        self.wait_for("Saving…", write, move |editor, written| match written {
+            Ok(path) => {
+                editor.note_saving(path, revision);
+                then(editor);
+            }
+            Err(error) => {
+                let text = format!("{error}\n\nIt is still open, with all your changes.");
+                let question = Question::new("The scene was not saved", text);
+                editor
+                    .dialogs
+                    .open(question.answer("Save elsewhere…", |editor| editor.save_as_then(then)).or("Cancel"));
+            }
+        });
+    }
+
+    /// Only the `revision` that was written counts as saved, should typed code have been applied since.
+    fn note_saving(&mut self, path: PathBuf, revision: u64) {
         self.files.watch.accept(Some(&path));
-        self.fonts.cover(&name_of(&path));
+
         let session = &mut self.session;
-        session.end_step();
-        session.set_saved(true);
+        session.set_saved(session.history().revision() == revision);
         session.preferences.remember(&path);
         match session.drafts.problem() {
             Some(_) => {
@@ -123,7 +141,6 @@ impl Editor {
             None => session.say(format!("Saved {}", path.display())),
         }
         (session.title, session.path) = (name_of(&path), Some(path));
-        then(self);
     }
 
     pub(crate) fn quit(&mut self) {
@@ -170,10 +187,15 @@ impl Editor {
 
     /// Reloading is a step that can be undone, and keeps the view.
     fn reload(&mut self) {
-        let Some(path) = &self.session.path else { return };
-        match Scene::load(path) {
+        if let Some(path) = self.session.path.clone() {
+            self.wait_for("Reloading…", move || Scene::load(&path), Self::take_reloaded);
+        }
+    }
+
+    fn take_reloaded(&mut self, loaded: Result<Scene, FileError>) {
+        match loaded {
             Ok(scene) => {
-                self.fonts.cover(&scene.to_ron());
+                self.fonts.cover_scene(&scene);
                 self.session.change_history(|history| history.record(scene));
                 self.session.end_step();
                 self.session.set_saved(true);
@@ -181,7 +203,7 @@ impl Editor {
             }
             Err(error) => {
                 // A file that is only broken will be reloaded once it is mended. One that is gone leaves this the only copy.
-                if !path.exists() {
+                if !error.path.exists() {
                     self.session.set_saved(false);
                 }
                 self.session.warn(format!("Not reloaded: {error}"));

@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 use pomelo_scene::{Scene, write_atomically};
 
 use super::name_of;
-use crate::Editor;
 use crate::dialogs::Question;
+use crate::{Editor, Session};
 
 /// A drag is written this often, not at every frame.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -82,7 +82,7 @@ pub struct Recovery {
     failures: Receiver<io::Error>,
 }
 
-fn keep(root: &Path, orders: &Receiver<Order>, failures: &Sender<io::Error>) {
+fn keep(root: &Path, orders: &Receiver<Order>, report: impl Fn(io::Error)) {
     let mut shelter: Option<Shelter> = None;
     while let Ok(first) = orders.recv() {
         let (until, mut newest) = (Instant::now() + PAUSE, None);
@@ -99,7 +99,7 @@ fn keep(root: &Path, orders: &Receiver<Order>, failures: &Sender<io::Error>) {
                     .take()
                     .map_or_else(|| Shelter::new(root), Ok)
                     .and_then(|own| shelter.insert(own).write(&work));
-                _ = written.map_err(|error| failures.send(error));
+                written.unwrap_or_else(&report);
             }
             Some(None) => _ = shelter.take().map(Shelter::remove),
             None => {}
@@ -108,9 +108,14 @@ fn keep(root: &Path, orders: &Receiver<Order>, failures: &Sender<io::Error>) {
 }
 
 impl Recovery {
-    pub fn new(root: PathBuf) -> Self {
-        let ((sender, orders), (reporter, failures), folder) = (channel(), channel(), root.clone());
-        Self { root, keeper: Some((sender, std::thread::spawn(move || keep(&folder, &orders, &reporter)))), failures }
+    pub fn new(context: &egui::Context, root: PathBuf) -> Self {
+        let ((sender, orders), (reporter, failures)) = (channel(), channel());
+        let (folder, context) = (root.clone(), context.clone());
+        let report = move |error| {
+            _ = reporter.send(error);
+            context.request_repaint();
+        };
+        Self { root, keeper: Some((sender, std::thread::spawn(move || keep(&folder, &orders, report)))), failures }
     }
 
     fn send(&self, order: Order) {
@@ -140,6 +145,7 @@ impl Editor {
         if let Some(error) = recovery.failures.try_iter().last() {
             session
                 .warn(format!("Unsaved work is not protected against a crash: {}: {error}", recovery.root.display()));
+            self.context.request_repaint();
         }
     }
 
@@ -157,7 +163,7 @@ impl Editor {
             let Some(shelter) = shelter.take() else { return };
             match Scene::load(&shelter.folder.join("scene.ron")) {
                 Ok(scene) => {
-                    editor.show_scene(scene, title, origin);
+                    editor.show(Session::of(scene, title, origin));
                     editor.session.set_saved(false);
                     editor.files.recovery.as_ref().inspect(|recovery| recovery.send(Order::Adopt(shelter)));
                 }

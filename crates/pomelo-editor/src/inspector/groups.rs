@@ -10,13 +10,13 @@ use crate::widgets::{self, Field};
 use crate::{Session, commands};
 
 pub fn name_field(mut field: Field, group: &Name, out: &mut Requests) {
-    if let Some(new) = field.text(group).filter(|new| !new.trim().is_empty()) {
-        out.edit(Edit::RenameGroup(group.clone(), new.into()));
+    if let Some(new) = field.new_name(group) {
+        out.edit(Edit::RenameGroup(group.clone(), new));
     }
 }
 
 pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
-    for group in session.scene().groups.keys() {
+    widgets::alike(ui, session.scene().groups.keys(), |ui, group| {
         let (mut field, name) = (Field::line(ui, &format!("Group {group}")), group.clone());
         if field.tool(icon::TRASH, "Delete").clicked() {
             out.edit(Edit::RemoveGroup(name.clone()));
@@ -24,15 +24,15 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
         if field.tool(icon::PLUS, "Add an instance").clicked() {
             let name = name.clone();
             out.run(|editor| {
-                let at = Some(editor.session.diagram.free_place(editor.canvas.spot(&editor.context)));
-                editor.session.edit(Edit::Add(name.clone(), Node { at, ..Node::instance_of(&{ name }) }));
+                let node = Node { at: Some(editor.free_spot()), ..Node::instance_of(&name) };
+                editor.session.edit(Edit::Add(name, node));
             });
         }
         if field.tool(icon::ARROW_SQUARE_IN, "Enter").clicked() {
             out.run(move |editor| editor.session.enter(&name));
         }
         name_field(field, group, out);
-    }
+    });
     if session.scene().groups.is_empty() {
         ui.weak("A group is a part that is built once and used many times. Select some nodes to make one.");
     }
@@ -84,8 +84,8 @@ pub fn show_input(ui: &mut Ui, name: &Name, input: &GroupInput, session: &Sessio
     {
         out.edit(Edit::SetGroupInput(name.clone(), Some(GroupInput { ty, value: None })));
     }
-    if let Some(new) = field.text(name).filter(|new| !new.trim().is_empty()) {
-        out.edit(Edit::RenameGroupInput(name.clone(), new.into()));
+    if let Some(new) = field.new_name(name) {
+        out.edit(Edit::RenameGroupInput(name.clone(), new));
     }
     let declared = input.as_input(name);
     if let Some(default) = &declared.default

@@ -24,9 +24,9 @@ pub fn new_material(scene: &Scene) -> Option<(u16, Edit)> {
 }
 
 pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
-    for (&id, material) in &session.scene().materials {
+    widgets::alike(ui, &session.scene().materials, |ui, (&id, material)| {
         widgets::entry(ui, id, |ui| show_material(ui, id, material, out));
-    }
+    });
     if session.scene().materials.is_empty() {
         ui.weak("Shapes are grey until a node gives them a material.");
     }

@@ -83,8 +83,8 @@ fn show_overview(ui: &mut Ui, session: &Session, out: &mut Requests) {
         ui.label(scene.comment.replace('\n', " "));
         ui.add_space(4.0);
     }
-    for (name, parameter) in &scene.parameters {
+    widgets::alike(ui, &scene.parameters, |ui, (name, parameter)| {
         widgets::Field::row(ui, name, "").parameter(name, *parameter, out);
-    }
+    });
     ui.weak("Select a node to see its inputs here.");
 }

@@ -18,8 +18,8 @@ pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests)
     field
         .split_left(LINE - 4.0, "icon")
         .label(theme::category_icon(node.kind.category), palette.category(node.kind.category));
-    if let Some(new) = field.text(name).filter(|new| !new.trim().is_empty()) {
-        out.edit(Edit::Rename(name.clone(), new.into()));
+    if let Some(new) = field.new_name(name) {
+        out.edit(Edit::Rename(name.clone(), new));
     }
     show_kind(ui, node, session, out);
     ui.label(egui::RichText::new(&node.kind.help).small().weak());
@@ -105,7 +105,7 @@ fn show_input(ui: &mut Ui, node: &Resolved, input: &Input, session: &Session, ou
             && ui.button("Animate").clicked()
         {
             let pin = pin.clone();
-            out.run(move |editor| crate::timeline::keys::animate(&mut editor.session, &pin, &value));
+            out.run(move |editor| crate::timeline::keys::animate(&mut editor.session, vec![(pin, value)]));
         }
         let mut item = |label: &str, is_enabled: bool, edit: Edit| {
             if ui.add_enabled(is_enabled, egui::Button::new(label)).clicked() {

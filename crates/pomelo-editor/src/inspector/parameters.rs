@@ -10,9 +10,9 @@ use crate::widgets::{self, Field, Scrub};
 
 pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
     let parameters = &session.scene().parameters;
-    for (name, parameter) in parameters {
+    widgets::alike(ui, parameters, |ui, (name, parameter)| {
         widgets::entry(ui, name, |ui| show_parameter(ui, name, *parameter, out));
-    }
+    });
     if parameters.is_empty() {
         ui.weak("A parameter is a named number that many nodes can read, and that stays adjustable in exports. The menu beside any number makes one of it.");
     }
@@ -29,8 +29,8 @@ pub fn show_parameter(ui: &mut Ui, name: &Name, parameter: Parameter, out: &mut 
     if field.tool(icon::TRASH, "Delete").clicked() {
         return out.edit(Edit::SetParameter(name.clone(), None));
     }
-    if let Some(new) = field.text(name).filter(|new| !new.trim().is_empty()) {
-        out.edit(Edit::RenameParameter(name.clone(), new.into()));
+    if let Some(new) = field.new_name(name) {
+        out.edit(Edit::RenameParameter(name.clone(), new));
     }
     Field::row(ui, "Value", "").parameter(name, parameter, out);
     let Parameter { value, min, max } = parameter;

@@ -53,14 +53,7 @@ impl Form {
             Field::row(ui, "Resolution", "Cells along the longest side.").number(self.resolution as f32, cells, out);
         self.resolution = typed.map_or(self.resolution, |cells| cells.clamp(least, most) as u32);
         crate::inspector::unit_row(ui, session, out);
-        if session.program.is_animated() {
-            let seconds = Scrub { suffix: " s", ..Scrub::new(0.01) };
-            if let Some(time) =
-                Field::row(ui, "Time", "The moment that is meshed.").number(session.playback.time, seconds, out)
-            {
-                out.run(move |editor| editor.session.playback.time = time);
-            }
-        }
+        crate::timeline::time_row(ui, "Time", "The moment that is meshed.", session, out);
         self.show_simplify(ui, session, out);
         self.show_cut(ui, session, automatic_cut, out);
     }

@@ -5,8 +5,7 @@ mod form;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
-use egui_phosphor::regular as icon;
+use egui::Ui;
 use pomelo_field::Program;
 use pomelo_mesh::{Format, MeshError, Options, Summary, Watch};
 use pomelo_nodes::Aabb;
@@ -16,7 +15,6 @@ use crate::background::Background;
 use crate::dialogs::PathQuery;
 use crate::job::Job;
 use crate::requests::Requests;
-use crate::theme::Palette;
 use crate::widgets::{self, Field};
 use crate::{Editor, Session};
 use form::Form;
@@ -65,7 +63,7 @@ impl Outcome {
         Some(match (self.result.as_ref().err()?, &self.path) {
             (MeshError::Write(error), Some(path)) => format!("Cannot write {}: {error}", path.display()),
             (MeshError::Scene(problem), _) => crate::session::refusal(problem),
-            (error, _) => widgets::title(&error.to_string()),
+            (error, _) => widgets::sentence(&error.to_string()),
         })
     }
 }
@@ -122,21 +120,14 @@ impl MeshPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
-        widgets::strip(ui, |ui| {
-            widgets::caption(ui, "Export mesh");
-            let closes = |ui: &mut Ui| widgets::tool(ui, icon::X, "Close the mesh panel");
-            self.is_open &= !ui.with_layout(Layout::right_to_left(Align::Center), closes).inner;
-        });
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
-                self.form.show(ui, session, self.automatic_cut, out);
-                ui.add_space(10.0);
-                match &self.job {
-                    Some(job) => job.show(ui),
-                    None => show_buttons(ui, out),
-                }
-                self.show_outcome(ui, session);
-            });
+        self.is_open = widgets::export_panel(ui, "mesh", |ui| {
+            self.form.show(ui, session, self.automatic_cut, out);
+            ui.add_space(10.0);
+            match &self.job {
+                Some(job) => job.show(ui),
+                None => show_buttons(ui, out),
+            }
+            self.show_outcome(ui, session);
         });
     }
 
@@ -154,7 +145,7 @@ impl MeshPanel {
                 ui.end_row();
             }
         });
-        summary.warnings(unit_mm).iter().for_each(|warning| widgets::problem(ui, &widgets::title(warning)));
+        summary.warnings(unit_mm).iter().for_each(|warning| widgets::problem(ui, &widgets::sentence(warning)));
     }
 
     /// The cut box and the thinnest wall and gap, over the picture at `viewport`.
@@ -171,7 +162,6 @@ impl MeshPanel {
 }
 
 fn show_buttons(ui: &mut Ui, out: &mut Requests) {
-    let palette = Palette::of(ui);
     let mut line = Field::line(ui, "Actions");
     let [check, export] = [0, 1].map(|place| line.column(place, 2, "").rect);
     if ui
@@ -181,10 +171,7 @@ fn show_buttons(ui: &mut Ui, out: &mut Requests) {
     {
         out.run(|editor| editor.start_meshing(None));
     }
-    if ui
-        .place(export, egui::Button::new(RichText::new("Export…").color(palette.canvas)).fill(palette.accent))
-        .clicked()
-    {
+    if ui.place(export, widgets::main_button(ui, "Export…")).clicked() {
         out.run(Editor::export_mesh);
     }
 }

@@ -89,12 +89,7 @@ impl Form {
             }
             Format::Mp4 => {}
         }
-        if session.program.is_animated() {
-            let mut field = Field::row(ui, if self.kind.1 { "Start" } else { "Time" }, "The viewport's time.");
-            if let Some(time) = field.number(session.playback.time, Scrub { suffix: " s", ..Scrub::new(0.01) }, out) {
-                out.run(move |editor| editor.session.playback.time = time);
-            }
-        }
+        crate::timeline::time_row(ui, if self.kind.1 { "Start" } else { "Time" }, "The viewport's time.", session, out);
         if self.kind.1 {
             self.show_animation(ui, out);
         }

@@ -6,8 +6,7 @@ mod preview;
 
 use std::path::PathBuf;
 
-use egui::{Align, ColorImage, Frame, Layout, Margin, RichText, ScrollArea, Ui};
-use egui_phosphor::regular as icon;
+use egui::{ColorImage, Ui};
 use pomelo_render::output::{Output, OutputError};
 use pomelo_render::{Gpu, RenderError, Renderer};
 
@@ -15,7 +14,6 @@ use crate::dialogs::PathQuery;
 use crate::job::{Job, Progress};
 use crate::requests::Requests;
 use crate::session::refusal;
-use crate::theme::Palette;
 use crate::widgets::{self, Field};
 use crate::{Editor, Session};
 use form::Form;
@@ -99,32 +97,24 @@ impl PicturePanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
-        widgets::strip(ui, |ui| {
-            widgets::caption(ui, "Export picture");
-            let closes = |ui: &mut Ui| widgets::tool(ui, icon::X, "Close the picture panel");
-            self.is_open &= !ui.with_layout(Layout::right_to_left(Align::Center), closes).inner;
-        });
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
-                self.form.show(ui, session, out);
-                ui.add_space(10.0);
-                let output = self.form.output(session);
-                let refused = session.problem.as_ref().map(refusal).or(output.check().err());
-                match &self.job {
-                    Some(job) => job.show(ui),
-                    None => _ = ui.add_enabled_ui(refused.is_none(), |ui| self.show_buttons(ui, output, session, out)),
-                }
-                ui.add_space(10.0);
-                refused.iter().chain(&self.failure).for_each(|text| widgets::problem(ui, &sentence(text)));
-                if refused.is_none() {
-                    self.preview.show(ui, self.form.shot(session));
-                }
-            });
+        self.is_open = widgets::export_panel(ui, "picture", |ui| {
+            self.form.show(ui, session, out);
+            ui.add_space(10.0);
+            let output = self.form.output(session);
+            let refused = session.problem.as_ref().map(refusal).or(output.check().err());
+            match &self.job {
+                Some(job) => job.show(ui),
+                None => _ = ui.add_enabled_ui(refused.is_none(), |ui| self.show_buttons(ui, output, session, out)),
+            }
+            ui.add_space(10.0);
+            refused.iter().chain(&self.failure).for_each(|text| widgets::problem(ui, &widgets::sentence(text)));
+            if refused.is_none() {
+                self.preview.show(ui, self.form.shot(session));
+            }
         });
     }
 
     fn show_buttons(&self, ui: &mut Ui, output: Output, session: &Session, out: &mut Requests) {
-        let palette = Palette::of(ui);
         let mut line = Field::line(ui, "Actions");
         let [copy, export] = [0, 1].map(|place| line.column(place, 2, "").rect);
         let help = "Put the picture, or the previewed frame, on the clipboard.";
@@ -132,15 +122,8 @@ impl PicturePanel {
             let output = Output { shot: self.form.shot(session), ..output.clone() };
             out.run(|editor| editor.start_drawing(output, None));
         }
-        let button = egui::Button::new(RichText::new("Export…").color(palette.canvas)).fill(palette.accent);
-        if ui.place(export, button).clicked() {
+        if ui.place(export, widgets::main_button(ui, "Export…")).clicked() {
             out.run(|editor| editor.export_picture(output));
         }
     }
-}
-
-/// With a capital, and with the underscores of a path left alone.
-fn sentence(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

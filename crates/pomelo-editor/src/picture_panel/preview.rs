@@ -81,7 +81,7 @@ impl Preview {
         labelled(response, "Preview");
         match &self.shown {
             Some(Ok(texture)) => egui::Image::new(texture).paint_at(ui, rect),
-            Some(Err(error)) => widgets::problem(ui, &widgets::title(&error.to_string())),
+            Some(Err(error)) => widgets::problem(ui, &widgets::sentence(&error.to_string())),
             None => _ = ui.painter().rect_filled(rect, 0.0, Color32::from_black_alpha(60)),
         }
     }

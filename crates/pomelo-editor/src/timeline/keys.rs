@@ -1,12 +1,13 @@
 //! Inputs that are driven by `keyframes` nodes, directly or through a `vector` node.
 
-use egui::vec2;
+use egui::{Pos2, vec2};
 use glam::{BVec3, Vec3};
 use pomelo_nodes::Value;
 use pomelo_scene::{Edit, Graph, Name, Node, Pin, Wire, fresh_name, layout};
+use rustc_hash::FxHashSet;
 
 use crate::Session;
-use crate::diagram::{WIDTH, to_scene};
+use crate::diagram::{Newcomers, WIDTH};
 use crate::viewport::rounded;
 
 pub const KIND: &str = "keyframes";
@@ -45,10 +46,6 @@ fn sources(graph: &Graph, pin: &Pin) -> Vec<Source> {
     }
 }
 
-fn open_graph(session: &Session) -> &Graph {
-    session.scene().graph(session.group()).expect("the open group exists")
-}
-
 /// The components of an input that [`assign`] can change.
 pub fn settable(graph: &Graph, pin: &Pin) -> BVec3 {
     let sources = sources(graph, pin);
@@ -81,7 +78,7 @@ pub fn set(session: &Session, name: &Name, time: f32, value: f32) -> Edit {
 
 /// Gives an input a value: where it is typed, or as a key at the present time.
 pub fn assign(session: &Session, pin: Pin, value: Value) -> Vec<Edit> {
-    let (sources, time) = (sources(open_graph(session), &pin), rounded(session.playback.time, TICK));
+    let (sources, time) = (sources(session.graph(), &pin), rounded(session.playback.time, TICK));
     let (is_whole, numbers) = (sources.len() == 1, value.components().unwrap_or_default());
     let edit = |(source, number)| match source {
         Source::Typed(pin) => {
@@ -93,33 +90,44 @@ pub fn assign(session: &Session, pin: Pin, value: Value) -> Vec<Edit> {
     sources.into_iter().zip(numbers.to_array()).filter_map(edit).collect()
 }
 
-/// Keys an input at the present time, making the nodes for that if it has none yet.
-pub fn animate(session: &mut Session, pin: &Pin, value: &Value) {
-    let (selection, numbers) = (session.selection.clone(), value.components().unwrap_or(Vec3::ZERO));
-    let feed = |session: &mut Session, pin: &Pin, node: Node, wanted: String| {
-        let diagram = &session.diagram;
-        let name = fresh_name(&wanted, |name| diagram.analysis.index_of(name).is_some());
-        let left = diagram.card(&pin.node).map(|card| card.min - vec2(WIDTH + layout::GAP.x, 0.0));
-        let at = left.map(|left| layout::free_place(to_scene(left), glam::vec2(WIDTH, 120.0), diagram.boxes()));
-        let connect = Edit::Connect(Wire::from_node(name.clone()), pin.clone(), None);
-        session.edit(Edit::All(vec![Edit::Add(name, Node { at, ..node }), connect]));
+/// Keys inputs at the present time, making the nodes for that where there are none yet.
+pub fn animate(session: &mut Session, inputs: Vec<(Pin, Value)>) {
+    let (graph, diagram, time) = (session.graph(), &session.diagram, rounded(session.playback.time, TICK));
+    let (mut newcomers, mut edits) = (Newcomers::new(diagram, inputs.len()), Vec::new());
+    let (mut names, mut fed) = (FxHashSet::default(), FxHashSet::default());
+    let mut feed = |edits: &mut Vec<Edit>, pin: Pin, node: Node, wanted: &str, at: Option<Pos2>| {
+        let name = fresh_name(wanted, |name| graph.contains_key(name) || names.contains(name));
+        let node = Node { at: at.and_then(|at| newcomers.place(at)), ..node };
+        edits.extend([Edit::Add(name.clone(), node), Edit::Connect(Wire::from_node(name.clone()), pin, None)]);
+        names.insert(name.clone());
+        name
     };
-    let (title, time) = (format!("{} {}", pin.node, pin.input.replace('_', " ")), rounded(session.playback.time, TICK));
-    if matches!(value, Value::Vector(_)) && wired(open_graph(session), pin).is_none() {
-        feed(session, pin, Node::new("vector"), title.clone());
-    }
-    for (source, number) in sources(open_graph(session), pin).into_iter().zip(numbers.to_array()) {
-        match source {
-            Source::Typed(own) => {
-                let node = Node::new(KIND).with_value(KEYS, Value::Rows([vec![time, number]].into()));
-                let name = if own == *pin { title.clone() } else { format!("{title} {}", own.input) };
-                feed(session, &own, node.with_value("cyclic", Value::Flag(false)), name);
+    let step = vec2(WIDTH + layout::GAP.x, 0.0);
+    let left_of = |node: &Name| diagram.card(node).map(|card| card.min - step);
+    for (pin, value) in inputs {
+        let (title, left) = (format!("{} {}", pin.node, pin.input.replace('_', " ")), left_of(&pin.node));
+        let sources = match (&value, wired(graph, &pin)) {
+            (Value::Vector(_), None) => {
+                let vector = feed(&mut edits, pin.clone(), Node::new("vector"), &title, left);
+                COMPONENTS.map(|component| Source::Typed(Pin::new(&vector, component))).into()
             }
-            Source::Keys(name) => session.edit(set(session, &name, time, number)),
-            Source::Other => {}
+            _ => sources(graph, &pin),
+        };
+        for (source, number) in sources.into_iter().zip(value.components().unwrap_or(Vec3::ZERO).to_array()) {
+            match source {
+                // Several inputs may share one vector.
+                Source::Typed(own) if fed.insert(own.clone()) => {
+                    let node = Node::new(KIND).with_value(KEYS, Value::Rows([vec![time, number]].into()));
+                    let name = if own == pin { title.clone() } else { format!("{title} {}", own.input) };
+                    let at = left_of(&own.node).or(left.map(|left| left - step));
+                    feed(&mut edits, own, node.with_value("cyclic", Value::Flag(false)), &name, at);
+                }
+                Source::Keys(name) => edits.push(set(session, &name, time, number)),
+                Source::Typed(_) | Source::Other => {}
+            }
         }
     }
-    session.selection = selection;
+    session.edit_keeping_selection(Edit::All(edits));
 }
 
 /// What a node of keys gives at a time.
@@ -127,7 +135,7 @@ pub fn value_at(session: &Session, name: &Name, time: f32) -> Option<f32> {
     let mut scene = pomelo_scene::Scene { output: Some("ball".into()), ..Default::default() };
     scene.nodes.insert(
         "curve".into(),
-        Node { wires: Default::default(), muted: false, ..Node::clone(open_graph(session).get(name)?) }.into(),
+        Node { wires: Default::default(), muted: false, ..Node::clone(session.graph().get(name)?) }.into(),
     );
     scene.nodes.insert("ball".into(), Node::new("sphere").with_wire("color", Wire::from_node("curve")).into());
     let program = pomelo_field::Program::lower(&scene).ok()?;

@@ -42,6 +42,8 @@ pub static LOOP: Command = Command::new("Loop", icon::REPEAT, |Editor { session,
 pub static KEY: Command = Command::new("Insert keyframe", icon::DIAMOND, |Editor { session, viewport, .. }| {
     let Some(rig) = viewport.rig(session) else { return session.warn("Select a shape that is in the picture.") };
     session.playback.is_playing = false;
+    viewport::realise(session, rig.movers.iter());
+    let mut keyed = Vec::new();
     for part in &rig.movers {
         let inputs = match session.viewing.tool {
             Tool::Rotate if part.value("rotation").is_some() => vec!["rotation"],
@@ -49,16 +51,12 @@ pub static KEY: Command = Command::new("Insert keyframe", icon::DIAMOND, |Editor
             Tool::Scale => part.lengths().map(|input| input.name.as_str()).collect(),
             _ => vec![part.place()],
         };
-        viewport::realise(session, part);
         for (input, value) in inputs.into_iter().filter_map(|input| part.kind.input(input).zip(part.value(input))) {
             let is_vector = matches!(input.ty, InputType::Vector | InputType::Rotation);
-            keys::animate(
-                session,
-                &part.pin(&input.name),
-                &if is_vector { Value::Vector(value) } else { Value::Number(value.x) },
-            );
+            keyed.push((part.pin(&input.name), if is_vector { Value::Vector(value) } else { Value::Number(value.x) }));
         }
     }
+    keys::animate(session, keyed);
 })
 .keys(&[key(Key::K)])
 .when(has_selection);
@@ -69,6 +67,16 @@ fn last_key(tracks: &[tracks::Track]) -> f32 {
 
 fn go_to(time: f32, out: &mut Requests) {
     out.run(move |editor| (editor.session.playback.time, editor.session.playback.is_playing) = (time, false));
+}
+
+/// The present time as a line of a panel, unless nothing depends on it.
+pub fn time_row(ui: &mut Ui, label: &str, help: &str, session: &Session, out: &mut Requests) {
+    let seconds = Scrub { suffix: " s", ..Scrub::new(0.01) };
+    if session.program.is_animated()
+        && let Some(time) = Field::row(ui, label, help).number(session.playback.time, seconds, out)
+    {
+        go_to(time, out);
+    }
 }
 
 /// The stretch of time that lies across a part of the screen.

@@ -13,6 +13,7 @@ mod outline;
 mod overlay;
 mod picking;
 mod picture;
+mod placing;
 mod reference;
 mod shelf;
 mod subject;
@@ -261,7 +262,9 @@ impl Viewport {
             (_, Some(Err(problem)), _) => {
                 Some((format!("It cannot be shown alone. {}", refusal(problem)), palette.error))
             }
-            (.., Err(error)) => Some((format!("Stale picture. {}", widgets::title(&error.to_string())), palette.error)),
+            (.., Err(error)) => {
+                Some((format!("Stale picture. {}", widgets::sentence(&error.to_string())), palette.error))
+            }
             _ if self.waiting_since.is_some_and(|since| now - since > noticeable) => hint(wait),
             _ if session.scene().nodes.is_empty() => hint("Click a shape above to begin."),
             (_, None, _) if session.scene().output.is_none() => {

@@ -1,6 +1,6 @@
 //! What is under the pointer, and selecting it.
 
-use egui::{Popup, Pos2, Response, Ui};
+use egui::{Pos2, Response, Ui};
 use glam::Vec3;
 
 use super::Viewport;
@@ -62,11 +62,7 @@ impl Viewport {
         if ui.input(|input| input.pointer.secondary_released()) {
             return ui.ctx().request_repaint();
         }
-        let mut is_open = true;
-        let popup = Popup::new(ui.id().with("menu"), ui.ctx().clone(), at, ui.layer_id()).kind(egui::PopupKind::Menu);
-        let popup =
-            popup.layout(egui::Layout::top_down_justified(egui::Align::Min)).style(widgets::menu_style).width(230.0);
-        popup.open_bool(&mut is_open).show(|ui| crate::commands::show_node_menu(ui, session, out));
+        let is_open = widgets::menu_at(ui, at, |ui| crate::commands::show_node_menu(ui, session, out));
         self.menu.take_if(|_| !is_open);
     }
 }

@@ -4,6 +4,7 @@ use egui::color_picker::{Alpha, color_picker_color32};
 use egui::{Align, Color32, FontId, Id, Key, Popup, PopupCloseBehavior, Rect, Response, Sense, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
+use pomelo_scene::Name;
 
 use super::{labelled, menu_style, paint_text};
 use crate::theme::{LINE, Palette, RADIUS, TEXT_SIZE};
@@ -31,6 +32,8 @@ pub fn draft(ui: &mut Ui, id: Id, text: &str, edit: impl FnOnce(&mut Ui, &mut St
         ui.data_mut(|data| data.insert_temp(id, (pass, draft)));
         return None;
     }
+    // egui would keep a cursor and an undo history for every field that has ever been shown.
+    ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id));
     (draft != text && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft)
 }
 
@@ -140,11 +143,11 @@ impl<'a> Field<'a> {
     pub fn choice<T>(&mut self, current: &str, options: impl IntoIterator<Item = (String, T)>) -> Option<T> {
         let mut picked = None;
         self.menu(None, current, |ui| {
-            for (text, option) in options {
+            super::alike(ui, options, |ui, (text, option)| {
                 if ui.selectable_label(text == current, &text).clicked() {
                     picked = Some(option);
                 }
-            }
+            });
         });
         picked
     }
@@ -185,6 +188,11 @@ impl<'a> Field<'a> {
             let edit = TextEdit::singleline(draft).id(id).font(font).margin(margin).min_size(rect.size());
             labelled(ui.place(rect, edit.desired_width(rect.width()).vertical_align(Align::Center)), name);
         })
+    }
+
+    /// Returns a new name once it is entered, unless it is blank.
+    pub fn new_name(&mut self, old: &str) -> Option<Name> {
+        self.text(old).filter(|new| !new.trim().is_empty()).map(Name::from)
     }
 
     /// Moves the keyboard here, with all of `text` selected.

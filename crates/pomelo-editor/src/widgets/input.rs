@@ -74,22 +74,21 @@ impl Field<'_> {
         let own = scene.materials.get(&current);
         let dot = (current != 0).then(|| to_color32(own.map_or(Material::default().color, |material| material.color)));
         self.menu(dot, &material_name(current, own), |ui| {
-            for (id, material) in
-                [(0, None)].into_iter().chain(scene.materials.iter().map(|(id, material)| (*id, Some(material))))
+            if super::labelled(ui.button((icon::PLUS, "New material")), "New material").clicked()
+                && let Some((id, add)) = new_material(scene)
             {
+                out.edit(Edit::All(vec![add, set(id)]));
+            }
+            ui.separator();
+            let listed = scene.materials.iter().map(|(id, material)| (*id, Some(material)));
+            super::alike(ui, [(0, None)].into_iter().chain(listed), |ui, (id, material)| {
                 let dot = RichText::new("●")
                     .color(material.map_or(egui::Color32::TRANSPARENT, |material| to_color32(material.color)));
                 let name = material_name(id, material);
                 if super::labelled(ui.selectable_label(id == current, (dot, &name)), &name).clicked() {
                     out.edit(set(id));
                 }
-            }
-            ui.separator();
-            if super::labelled(ui.button((icon::PLUS, "New material")), "New material").clicked()
-                && let Some((id, add)) = new_material(scene)
-            {
-                out.edit(Edit::All(vec![add, set(id)]));
-            }
+            });
         });
     }
 

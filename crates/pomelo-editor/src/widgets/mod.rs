@@ -23,6 +23,7 @@ pub use scroll::Scroll;
 
 /// The height of the strip at the top of a panel.
 pub const STRIP: f32 = 32.0;
+pub const MENU_WIDTH: f32 = 230.0;
 
 /// With a capital letter.
 pub fn sentence(text: &str) -> String {
@@ -84,6 +85,21 @@ pub fn menu_style(style: &mut egui::Style) {
     style.wrap_mode = Some(egui::TextWrapMode::Extend);
 }
 
+/// A menu at a point of the screen. Returns whether it stays open.
+pub fn menu_at(ui: &Ui, at: egui::Pos2, contents: impl FnOnce(&mut Ui)) -> bool {
+    let mut is_open = true;
+    let popup = egui::Popup::new(ui.id().with("menu"), ui.ctx().clone(), at, ui.layer_id()).kind(egui::PopupKind::Menu);
+    let popup = popup.layout(Layout::top_down_justified(Align::Min)).style(menu_style).width(MENU_WIDTH);
+    popup.open_bool(&mut is_open).show(contents);
+    is_open
+}
+
+/// The button that a dialog or a panel is for.
+pub fn main_button<'a>(ui: &Ui, label: &str) -> Button<'a> {
+    let palette = Palette::of(ui);
+    Button::new(RichText::new(label).color(palette.canvas)).fill(palette.accent)
+}
+
 /// A button that shows a frame only under the pointer, or while it is on.
 pub fn flat_button(ui: &mut Ui, text: &str, is_on: bool) -> Response {
     ui.add(Button::selectable(is_on, text))
@@ -123,6 +139,19 @@ pub fn strip(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     contents(&mut inner);
 }
 
+/// The inside of the panel that exports `what`. Returns whether it stays open.
+pub fn export_panel(ui: &mut Ui, what: &str, contents: impl FnOnce(&mut Ui)) -> bool {
+    let mut is_closed = false;
+    strip(ui, |ui| {
+        caption(ui, &format!("Export {what}"));
+        let closes = |ui: &mut Ui| tool(ui, icon::X, &format!("Close the {what} panel"));
+        is_closed = ui.with_layout(Layout::right_to_left(Align::Center), closes).inner;
+    });
+    let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(10, 8));
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| frame.show(ui, contents));
+    !is_closed
+}
+
 pub fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(theme::bold(11.5)).weak());
 }
@@ -158,4 +187,19 @@ pub fn entry(ui: &mut Ui, id: impl std::hash::Hash + std::fmt::Debug, contents: 
     ui.push_id(id, contents);
     ui.add_space(2.0);
     ui.separator();
+}
+
+/// Shows items that are all as tall as the first, and only leaves room for those that are far out of view.
+pub fn alike<T>(ui: &mut Ui, items: impl IntoIterator<Item = T>, mut show: impl FnMut(&mut Ui, T)) {
+    let (near, mut height) = (ui.clip_rect().y_range().expand(ui.clip_rect().height()), None);
+    for item in items {
+        let top = ui.cursor().top();
+        match height {
+            Some(height) if !near.contains(top) => ui.add_space(height),
+            _ => {
+                show(ui, item);
+                height.get_or_insert(ui.cursor().top() - top);
+            }
+        }
+    }
 }

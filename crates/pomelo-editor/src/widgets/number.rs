@@ -126,12 +126,13 @@ impl Field<'_> {
             return None;
         }
         // The speed is kept from the start of the drag, since it may depend on the model that the drag is changing.
-        let kept = self.ui.data(|data| data.get_temp::<(f64, f64)>(id)).filter(|_| !response.drag_started());
+        let drag = egui::Id::new("dragged number");
+        let kept = self.ui.data(|data| data.get_temp::<(f64, f64)>(drag)).filter(|_| !response.drag_started());
         let (exact, speed) = kept.unwrap_or((value.into(), f64::from(scrub.speed).max(1e-12)));
         let pace = if self.ui.input(|input| input.modifiers.shift) { speed / 10.0 } else { speed };
         let moved = f64::from(response.drag_delta().x);
         let exact = (exact + moved * pace).clamp(low.min(value).into(), high.max(value).into());
-        self.ui.data_mut(|data| data.insert_temp(id, (exact, speed)));
+        self.ui.data_mut(|data| data.insert_temp(drag, (exact, speed)));
         let step = if scrub.is_whole { 1.0 } else { 10f64.powf((pace * 1.001).log10().floor()) };
         let rounded = (((exact / step).round() * step) as f32 + 0.0).clamp(low.min(value), high.max(value));
         (moved != 0.0 && rounded != value).then_some(rounded)

@@ -210,9 +210,14 @@ impl Driver {
 
 /// Acting.
 impl Driver {
-    pub fn frames(&mut self, count: usize) {
-        for _ in 0..count {
+    /// Frames in which the editor takes no input are not counted.
+    pub fn frames(&mut self, mut count: usize) {
+        while count > 0 {
             self.harness.step();
+            match self.harness.state().is_waiting() {
+                true => std::thread::sleep(Duration::from_millis(10)),
+                false => count -= 1,
+            }
             self.harness.input_mut().time = None;
             let output = self.harness.output();
             for command in &output.platform_output.commands {
@@ -288,6 +293,13 @@ impl Driver {
         self.stroke(PointerButton::Primary, NONE, &[from, from.lerp(to, 0.4), from.lerp(to, 0.7), to]);
     }
 
+    /// Drags a widget to the right.
+    #[track_caller]
+    pub fn nudge(&mut self, label: &str, by: f32) {
+        let grip = self.rect(label).center();
+        self.drag(grip, grip + vec2(by, 0.0));
+    }
+
     pub fn wire(&mut self, (from, output): (&str, &str), (to, input): (&str, &str)) {
         self.drag(self.outlet(from, output), self.inlet(to, input));
     }
@@ -316,6 +328,14 @@ impl Driver {
         self.click(label);
         self.press(CTRL, Key::A);
         self.enter(text);
+    }
+
+    /// Replaces all in the text panel, and pauses until it has been tried.
+    pub fn type_code(&mut self, code: &str) {
+        self.click("Text");
+        self.press(CTRL, Key::A);
+        self.send(Event::Text(code.into()));
+        self.frames(30);
     }
 
     pub fn pick(&mut self, field: &str, option: &str) {

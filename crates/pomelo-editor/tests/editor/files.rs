@@ -157,3 +157,15 @@ fn a_lost_gpu_closes_the_window_and_keeps_the_work() {
     drop(editor);
     assert!(is_changed(&kept(&host)[0]));
 }
+
+#[test]
+fn work_that_cannot_be_copied_aside_is_warned_of_and_still_saves() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut editor = protected(&Host { recovery_folder: Some(file.path().into()), ..Host::default() });
+    editor.fill("ball: radius", "2");
+    editor.wait_until(|editor| editor.notice().contains("not protected against a crash"));
+    fs::create_dir(editor.path("我的 模型")).unwrap();
+    editor.press(CTRL | SHIFT, Key::S);
+    editor.enter_path("我的 模型/柚 子");
+    assert!(is_changed(&Scene::load(&editor.path("我的 模型/柚 子.ron")).unwrap()) && !editor.session().is_unsaved());
+}

@@ -6,6 +6,7 @@ mod meshes;
 mod monkey;
 mod panels;
 mod pictures;
+mod soak;
 mod text;
 mod timeline;
 mod viewport;

@@ -66,7 +66,7 @@ fn target(rng: &mut Rng, editor: &Driver) -> Pos2 {
     aimed.filter(|at| room.contains(*at)).unwrap_or_else(|| room.lerp_inside(vec2(rng.f32(), rng.f32())))
 }
 
-fn act(rng: &mut Rng, editor: &mut Driver) {
+pub fn act(rng: &mut Rng, editor: &mut Driver) {
     let (from, to) = (target(rng, editor), target(rng, editor));
     let modifiers = rng.choice([NONE, NONE, NONE, NONE, SHIFT, CTRL, Modifiers::ALT]).unwrap();
     let button = if rng.u8(..6) == 0 { PointerButton::Secondary } else { PointerButton::Primary };
@@ -104,19 +104,19 @@ fn act(rng: &mut Rng, editor: &mut Driver) {
     }
 }
 
+/// An editor that suits [`act`].
+pub fn playground(fields: &str) -> Driver {
+    Start { memory: Memory::graph_only(), scene: Some(fields.into()), size: vec2(1000.0, 600.0), ..Start::default() }
+        .open()
+}
+
 #[test]
 fn ten_thousand_random_actions_undo_to_the_start() {
     let mut edits = 0;
     for seed in 0..10 {
         let text = random::scene(seed, 10).to_ron();
         let fields = text.split_once("version: 1,").unwrap().1.trim_end().strip_suffix(')').unwrap();
-        let start = Start {
-            memory: Memory::graph_only(),
-            scene: Some(fields.into()),
-            size: vec2(1000.0, 600.0),
-            ..Start::default()
-        };
-        let (mut editor, mut rng) = (start.open(), Rng::with_seed(seed));
+        let (mut editor, mut rng) = (playground(fields), Rng::with_seed(seed));
         (0..1000).for_each(|_| act(&mut rng, &mut editor));
         (0..3).for_each(|_| editor.press(NONE, Key::Escape));
         Scene::from_ron(&editor.scene().to_ron()).unwrap();

@@ -206,3 +206,18 @@ fn keys_typed_faster_than_frames_keep_their_meaning() {
     }
     assert!(editor.scene().nodes.contains_key("box") && editor.scene().nodes.contains_key("ball"));
 }
+
+#[test]
+fn a_mac_uses_and_names_cmd() {
+    let mut editor = graph(PAIR);
+    assert!(editor.shows("Ctrl+drag"));
+    editor.harness.ctx.set_os(egui::os::OperatingSystem::Mac);
+    editor.fill("ball: radius", "2");
+    editor.press(egui::Modifiers::CTRL, Key::Z);
+    assert!(editor.session().is_unsaved());
+    editor.press(egui::Modifiers::COMMAND | egui::Modifiers::MAC_CMD, Key::Z);
+    assert!(!editor.session().is_unsaved());
+    editor.press(NONE, Key::F1);
+    assert!(editor.shows("Save: ⌘S") && editor.shows("Cut wires: ⌘+drag"));
+    assert!(!editor.shows("Ctrl") && !editor.shows("Alt"));
+}

@@ -2,22 +2,15 @@
 
 use std::sync::Arc;
 
-use egui::{Event, Key};
+use egui::Key;
 use pomelo_nodes::Value;
 use pomelo_scene::Scene;
 
-use crate::driver::{CTRL, Driver, NONE, graph};
+use crate::driver::{CTRL, NONE, graph};
 use crate::files::Dropped;
 
 const CODE: &str =
     r#"output: "mine", nodes: {"mine": (kind: "code", at: (300, 0)), "clock": (kind: "time", at: (0, 0))}"#;
-
-fn type_code(editor: &mut Driver, code: &str) {
-    editor.click("Text");
-    editor.press(CTRL, Key::A);
-    editor.send(Event::Text(code.into()));
-    editor.frames(30);
-}
 
 fn ball(argument: &str, body: &str) -> String {
     format!("fn shape(p: vec3f, {argument}: f32) -> f32 {{\n    return {body};\n}}")
@@ -28,11 +21,11 @@ fn code_applies_as_it_is_typed_and_an_error_shows_at_its_line() {
     let mut editor = graph(CODE);
     editor.click("mine: code");
     let working = ball("girth", "length(p) - girth");
-    type_code(&mut editor, &working);
+    editor.type_code(&working);
     assert!(editor.scene().nodes["mine"].text("code") == working && editor.shows("Girth"));
 
     let drawn = editor.session().program.clone();
-    type_code(&mut editor, &ball("girth", "lenth(p)"));
+    editor.type_code(&ball("girth", "lenth(p)"));
     assert_eq!(editor.session().problem.as_ref().unwrap().code_line, Some(2));
     assert!(editor.shows("Line 2 of the code") && editor.session().program.root == drawn.root);
     editor.click("Outline clock");
@@ -50,7 +43,7 @@ fn a_pause_in_renaming_an_argument_cuts_no_wire() {
     let mut editor = graph(CODE);
     editor.wire(("clock", "value"), ("mine", "phase"));
     editor.click("Outline mine");
-    type_code(&mut editor, &ball("pha", "length(p) - 1.0"));
+    editor.type_code(&ball("pha", "length(p) - 1.0"));
     assert_eq!(editor.sources("mine", "phase"), ["clock"]);
     editor.press(CTRL, Key::Enter);
     assert!(editor.scene().nodes["mine"].wires.is_empty());
@@ -94,4 +87,16 @@ fn a_drawing_is_dropped_in_and_replaced_from_a_file() {
     editor.press(NONE, Key::Escape);
     editor.click("Close the text");
     assert!(!editor.shows("Load from a file"));
+}
+
+#[test]
+fn undo_in_the_text_never_brings_in_another_nodes_code() {
+    let mut editor = graph(r#"nodes: {"first": (kind: "code"), "second": (kind: "code")}"#);
+    editor.click("Outline first");
+    editor.type_code(&ball("girth", "length(p) - girth"));
+    editor.click("Outline second");
+    editor.click("Text");
+    editor.press(CTRL, Key::Z);
+    editor.frames(30);
+    assert_eq!(editor.scene().nodes["second"].text("code"), "");
 }

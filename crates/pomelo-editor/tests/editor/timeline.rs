@@ -58,3 +58,26 @@ fn any_number_can_be_animated_from_the_inspector() {
     assert_eq!(editor.sources("ball", "radius"), ["ball radius"]);
     assert_eq!(*editor.value("ball radius", "keys"), Value::Rows([vec![0.0, 0.5]].into()));
 }
+
+#[test]
+fn a_whole_selection_is_keyed_in_one_step() {
+    let mut editor = viewport(
+        r#"output: "all", nodes: {
+        "left": (kind: "sphere", values: {"center": (-1, 0, 0)}),
+        "right": (kind: "sphere", values: {"center": (1, 0, 0)}),
+        "lone": (kind: "union", wires: {"shapes": ["right"]}),
+        "all": (kind: "union", wires: {"shapes": ["lone", "left"]}),
+    }"#,
+    );
+    editor.click_on(Vec3::X);
+    editor.press(NONE, Key::Q);
+    editor.click_with(PointerButton::Primary, egui::Modifiers::SHIFT, editor.seen(Vec3::NEG_X));
+    editor.press(NONE, Key::K);
+    assert!(
+        editor.sources("all", "shapes") == ["lone moved", "left"] && editor.sources("lone moved", "shape") == ["lone"]
+    );
+    assert_eq!(*editor.value("left center x", "keys"), Value::Rows([vec![0.0, -1.0]].into()));
+    assert!(editor.scene().nodes.len() == 13 && editor.selected() == ["lone", "left"]);
+    editor.press(CTRL, Key::Z);
+    assert!(!editor.session().history().can_undo());
+}

@@ -39,6 +39,8 @@ pub enum Edit {
     Add(Name, Node),
     /// Adds a node whose operands are these nodes, and which stands in for the first of them.
     Wrap(Vec<Name>, Name, Node),
+    /// Like `Wrap` for each of many nodes by itself, in the time that one takes.
+    WrapEach(Vec<(Name, Name, Node)>),
     Remove(Vec<Name>),
     /// Removes nodes, and joins what fed each to what it fed.
     Dissolve(Vec<Name>),
@@ -144,6 +146,7 @@ impl Draft {
             Edit::All(edits) => edits.into_iter().try_for_each(|edit| self.apply(edit))?,
             Edit::Add(name, node) => self.add_first_as_output(&name, node)?,
             Edit::Wrap(operands, name, node) => self.wrap(&operands, &name, node)?,
+            Edit::WrapEach(wraps) => self.wrap_each(wraps)?,
             Edit::Remove(names) => self.remove(&names),
             Edit::Dissolve(names) => self.dissolve(&names),
             Edit::Duplicate(names, offset) => self.duplicate(&names, offset)?,

@@ -70,6 +70,19 @@ impl Draft {
         wires.iter().try_for_each(|wire| self.attach(wire.clone(), &self.free_pin(&name, analysis.flow(wire))?, None))
     }
 
+    pub(super) fn wrap_each(&mut self, wraps: Vec<(Name, Name, Node)>) -> Outcome {
+        let (analysis, mut stand_ins) = (self.scene.analyse(self.group.as_ref()), FxHashMap::default());
+        for (operand, wanted, node) in wraps {
+            let name = self.add(&wanted, node);
+            stand_ins.insert(self.first_output_of(&operand)?, self.first_output_of(&name)?);
+        }
+        self.rewire(|wire| Some(stand_ins.get(wire).unwrap_or(wire).clone()));
+        stand_ins.into_iter().try_for_each(|(wire, stand_in)| {
+            let pin = self.free_pin(&stand_in.node, analysis.flow(&wire))?;
+            self.attach(wire, &pin, None)
+        })
+    }
+
     /// For each node that is going, the wire that carries what it was made from, past any others that are going.
     fn heirs(&self, going: &FxHashSet<&Name>) -> FxHashMap<Name, Wire> {
         let analysis = self.scene.analyse(self.group.as_ref());

@@ -14,11 +14,12 @@ use std::sync::Arc;
 use egui::{CursorIcon, Key, Pos2, Rect, Response, Sense, Ui, Vec2};
 use glam::Vec3;
 use pomelo_nodes::Value;
-use pomelo_scene::{Edit, History, Node};
+use pomelo_scene::{Edit, History, Name, Node};
 
 use super::lens::rounded;
 use super::subject::Focus;
 use super::{Lens, Section, overlay};
+use crate::diagram::Newcomers;
 use crate::requests::Requests;
 use crate::timeline::keys;
 use crate::{Editor, Session, widgets};
@@ -52,14 +53,19 @@ pub struct Gizmo {
     drag: Option<Drag>,
 }
 
-/// Makes the transform that a part stands for, if it is yet to be made.
-pub fn realise(session: &mut Session, part: &Part) {
-    let Some(name) = &part.wraps else { return };
-    let gap = egui::vec2(pomelo_scene::layout::GAP.x, 0.0);
-    let at = session.diagram.card(name).map(|card| session.diagram.free_place(card.right_top() + gap));
-    let selection = session.selection.clone();
-    session.edit(Edit::Wrap(vec![name.clone()], part.name.clone(), Node { at, ..Node::clone(&part.node) }));
-    session.selection = selection;
+/// Makes the transforms that parts stand for, where they are yet to be made.
+pub fn realise<'a>(session: &mut Session, parts: impl Iterator<Item = &'a Part>) {
+    let unmade: Vec<_> = parts.filter_map(|part| Some((part.wraps.as_ref()?, part))).collect();
+    let (diagram, gap) = (&session.diagram, egui::vec2(pomelo_scene::layout::GAP.x, 0.0));
+    let mut newcomers = Newcomers::new(diagram, unmade.len());
+    let wrap = |(name, part): (&Name, &Part)| {
+        let at = diagram.card(name).and_then(|card| newcomers.place(card.right_top() + gap));
+        (name.clone(), part.name.clone(), Node { at, ..Node::clone(&part.node) })
+    };
+    if !unmade.is_empty() {
+        let edit = Edit::WrapEach(unmade.into_iter().map(wrap).collect());
+        session.edit_keeping_selection(edit);
+    }
 }
 
 impl Gizmo {
@@ -194,9 +200,10 @@ impl Drag {
         let Some(rig) = self.rig.clone() else { return String::new() };
         let Change { values, readout } = Change::new(&rig, &self.handle, [self.from, to], grain, is_centred);
         out.run(move |Editor { session, .. }| {
-            let is_needed =
-                |part: &&Part| is_first && part.wraps.is_some() && values.iter().any(|(pin, _)| pin.node == part.name);
-            rig.movers.iter().filter(is_needed).for_each(|part| realise(session, part));
+            if is_first {
+                let changed: rustc_hash::FxHashSet<_> = values.iter().map(|(pin, _)| &pin.node).collect();
+                realise(session, rig.movers.iter().filter(|part| changed.contains(&part.name)));
+            }
             let edits: Vec<_> = values.into_iter().flat_map(|(pin, value)| keys::assign(session, pin, value)).collect();
             // Keys are set at the present time, which must then stand still.
             session.playback.is_playing &=

@@ -101,12 +101,14 @@ struct Survey<'a> {
     frame: &'a Frame,
     /// The shape that each node of the open graph ends in, where it is used.
     shapes: FxHashMap<&'a Name, Id>,
+
+    sole_users: Vec<Option<usize>>,
     near: Option<Vec3>,
 }
 
 impl Survey<'_> {
     fn part(&self, name: &Name) -> Option<Part> {
-        let (shape, graph) = (*self.shapes.get(name)?, self.session.scene().graph(self.session.group())?);
+        let (shape, graph) = (*self.shapes.get(name)?, self.session.graph());
         let (used, node) = (self.program.node(shape), graph.get(name).filter(|node| !node.muted)?);
         // An instance's inputs are not lowered with it, and mean whatever its group makes of them.
         let value = |(input, &id): (&Input, &u32)| match node.group {
@@ -147,9 +149,7 @@ impl Survey<'_> {
             return Some(own);
         }
         let index = diagram.analysis.index_of(name)?;
-        let users: Vec<_> = diagram.strands.iter().filter(|strand| strand.link.from == index).take(2).collect();
-        let user =
-            Some(users).filter(|users| users.len() == 1).and_then(|users| self.part(&diagram.node(users[0].to).name));
+        let user = self.sole_users[index].and_then(|user| self.part(&diagram.node(user).name));
         user.filter(|user| user.free("translate").any()).or_else(|| {
             // A solo leaves out the transform, so nothing would be seen to move.
             self.session.viewing.solo.as_ref().is_none_or(|solo| !solo.nodes.contains(name)).then_some(())?;
@@ -157,9 +157,7 @@ impl Survey<'_> {
             let default =
                 |input: &Input| (input.default.as_ref().and_then(Value::components).unwrap_or_default(), BVec3::TRUE);
             Some(Part {
-                name: pomelo_scene::fresh_name(&format!("{name} moved"), |name| {
-                    diagram.analysis.index_of(name).is_some()
-                }),
+                name: diagram.fresh_name(&format!("{name} moved")),
                 node: Arc::new(Node::new(&kind.name)),
                 values: kind.inputs.iter().map(default).collect(),
                 kind,
@@ -182,7 +180,8 @@ impl Rig {
                 *chosen = id;
             }
         }
-        let survey = Survey { session, program, frame: focus.subject.frame()?, shapes, near };
+        let survey =
+            Survey { session, program, frame: focus.subject.frame()?, shapes, sole_users: diagram.sole_users(), near };
         // What a selected node is made from moves with it.
         let users = diagram.strands.iter().filter(|strand| session.selection.contains(&diagram.node(strand.to).name));
         let sources: FxHashSet<_> = users.map(|strand| &diagram.node(strand.link.from).name).collect();
