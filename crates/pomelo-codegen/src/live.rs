@@ -5,7 +5,7 @@ mod far_loops;
 use std::sync::Arc;
 
 use glam::Vec4;
-use pomelo_field::{Extent, Form, Frame, Id, Program, Setup};
+use pomelo_field::{Extent, Form, Frame, Id, Program, Setup, Shape};
 use pomelo_nodes::wgsl::{self, Item, Library};
 
 use crate::machine::{Dialect, Palette};
@@ -18,7 +18,7 @@ pub const MAX_NUMBERS: usize = 1024;
 
 /// The declarations that give a scene.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Source(Vec<Arc<Item>>);
+pub struct Source(pub(crate) Vec<Arc<Item>>);
 
 /// A scene written out as straight-line code.
 pub struct Written {
@@ -41,14 +41,16 @@ impl Written {
         let loops = far_loops::numbers(program, frame);
         let number = |id: Id| match program[id].shape() {
             None => loops.get(&id).copied().unwrap_or(frame.value(id)),
-            Some(shape) => {
-                let cut = if let Form::Combine { cut: Some(cut), .. } = shape.form { cut } else { 0 };
-                let [material, cut] = [shape.material, cut].map(|id| palette.place(id) as f32);
-                Vec4::new(material, cut, frame.facts(id).slope.max(1.0).recip(), 0.0)
-            }
+            Some(shape) => paints(shape, palette).with_z(frame.facts(id).slope.max(1.0).recip()),
         };
         self.slots.iter().copied().map(number).collect()
     }
+}
+
+/// The places in the palette of a shape's material and cut material.
+pub(crate) fn paints(shape: &Shape, palette: &Palette) -> Vec4 {
+    let cut = if let Form::Combine { cut: Some(cut), .. } = shape.form { cut } else { 0 };
+    Vec4::new(palette.place(shape.material) as f32, palette.place(cut) as f32, 0.0, 0.0)
 }
 
 impl From<&Dialect> for Source {

@@ -6,6 +6,7 @@
 
 mod analysis;
 mod cast;
+mod companies;
 mod evaluate;
 mod frame;
 mod isolate;

@@ -194,22 +194,34 @@ impl Shaders {
         if let Some((_, found)) = reuse(&mut self.machines, is_same) {
             return found.clone();
         }
-        let (own, ground) = (dialect.clone(), self.ground());
-        let compiling = self.start(move |gpu, layouts| {
-            let source = Source::from(&*own);
+        let compiling = self.over_grid(style, Source::from(&**dialect), dialect.clone());
+        keep(&mut self.machines, (style, dialect.clone()), compiling)
+    }
+
+    pub fn unrolled(&mut self, style: Style, source: &Source, dialect: &Arc<Dialect>) -> Compiling {
+        if let Some((_, found)) = reuse(&mut self.written, |key| (key.0, &key.1) == (style, source)) {
+            return found.clone();
+        }
+        let compiling = self.over_grid(style, source.clone(), dialect.clone());
+        keep(&mut self.written, (style, source.clone()), compiling)
+    }
+
+    /// Draws `source` over a grid that the interpreter for `dialect` prunes.
+    fn over_grid(&mut self, style: Style, source: Source, dialect: Arc<Dialect>) -> Compiling {
+        let ground = self.ground();
+        self.start(move |gpu, layouts| {
             let draws = live::module(
                 style,
                 &source,
                 &[FILM, drawing(style), ground, CELLS, include_str!("wgsl/lookup.wgsl")],
                 &["draw"],
             );
-            let prunes = live::module(style, &source, &[CELLS, include_str!("wgsl/prune.wgsl")], &["prune"]);
+            let prunes = live::module(style, &Source::from(&*dialect), &[CELLS, include_str!("wgsl/prune.wgsl")], &["prune"]);
             Ok(Pipelines {
                 draw: pipeline(gpu, &draws, "draw", &[&layouts.scene, &layouts.film, &layouts.grid])?,
                 prune: Some(pipeline(gpu, &prunes, "prune", &[&layouts.scene, &layouts.pruning])?),
             })
-        });
-        keep(&mut self.machines, (style, dialect.clone()), compiling)
+        })
     }
 
     /// The fastest interpreter that is ready and can stand in for this dialect's own.

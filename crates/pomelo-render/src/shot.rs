@@ -12,13 +12,15 @@ use crate::{Aids, Layer};
 /// How a scene is traced. All give the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Way {
-    /// Whichever of `Written` and `Pruned` suits the scene and the GPU.
+    /// Whichever of the next three suits the scene and the GPU.
     #[default]
     Automatic,
     /// A shader written for the scene, unless it is too large for one.
     Written,
     /// The interpreter, over the pruned grid.
     Pruned,
+    /// A shader written for the scene, over the pruned grid, unless it is too large for one.
+    Unrolled,
     /// The exported shader's code with every sample traced, and nothing to speed it up.
     Plain,
     /// The interpreter with nothing pruned and every sample traced, to measure the others against.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec3, Vec4};
 use pomelo_codegen::Style;
 use pomelo_codegen::live::{self, Written};
-use pomelo_codegen::machine::{Code, Dialect, Palette};
+use pomelo_codegen::machine::{Code, Dialect, Palette, Unrolled};
 use pomelo_field::{Action, Beyond, Frame, Lattice, Program, Purpose, Tape};
 use wgpu::BufferUsages;
 
@@ -29,6 +29,7 @@ struct Structure {
     tape: Tape,
     dialect: Result<Arc<Dialect>, RenderError>,
     written: std::cell::OnceCell<Option<Written>>,
+    unrolled: std::cell::OnceCell<Option<Unrolled>>,
 }
 
 impl Structure {
@@ -38,6 +39,7 @@ impl Structure {
             only_material: palette.only(program),
             dialect: Dialect::of(program, &tape).map(Arc::new).map_err(Into::into),
             written: Default::default(),
+            unrolled: Default::default(),
             program: program.clone(),
             palette,
             tape,
@@ -70,6 +72,16 @@ impl Structure {
             && 6 * self.tape.outside(&self.program, frame).len() > self.tape.whole.len()
     }
 
+    fn unrolled(&self, frame: &Frame) -> Option<&Unrolled> {
+        let Self { program, tape, palette, dialect, unrolled, .. } = self;
+        let unroll = || {
+            let (dialect, mut code) = (dialect.as_ref().ok()?, Code::new(program, palette));
+            code.add_records(program, frame, tape, palette, dialect);
+            Unrolled::new(program, tape, dialect, &code)
+        };
+        unrolled.get_or_init(unroll).as_ref()
+    }
+
     fn written(&self) -> Option<&Written> {
         self.written.get_or_init(|| Written::new(&self.program)).as_ref()
     }
@@ -78,7 +90,7 @@ impl Structure {
 #[derive(Clone)]
 enum Method {
     Written,
-    Machine { dialect: Arc<Dialect>, is_pruned: bool },
+    Machine { dialect: Arc<Dialect>, is_pruned: bool, is_unrolled: bool },
     Plain,
 }
 
@@ -178,8 +190,12 @@ impl Stage {
                 let numbers = written.numbers(&shot.program, &frame, &structure.palette);
                 self.gpu.queue.write_buffer(&self.numbers, 0, bytemuck::cast_slice(&numbers));
             }
-            Method::Machine { dialect, is_pruned } => {
+            Method::Machine { dialect, is_pruned, is_unrolled } => {
                 code.add_records(&shot.program, &frame, &structure.tape, &structure.palette, dialect);
+                if let Some(unrolled) = is_unrolled.then(|| structure.unrolled(&frame)).flatten() {
+                    let numbers = unrolled.numbers(&shot.program, &frame, &structure.palette, &code);
+                    self.gpu.queue.write_buffer(&self.numbers, 0, bytemuck::cast_slice(&numbers));
+                }
                 let contents = contents(structure, &frame, &code, *is_pruned);
                 self.grid.get_or_insert_with(|| Grid::new(&self.gpu, self.spare_list_words)).reset(&contents);
             }
@@ -221,15 +237,19 @@ impl Stage {
             }
             None => {
                 let dialect = structure.dialect.clone()?;
-                let compiling = self.shaders.machine(style, &dialect);
-                (Method::Machine { dialect, is_pruned: may_prune }, compiling)
+                let unrolled = (shot.way == Way::Unrolled).then(|| structure.unrolled(frame)).flatten();
+                let compiling = match unrolled {
+                    Some(unrolled) => self.shaders.unrolled(style, &unrolled.source, &dialect),
+                    None => self.shaders.machine(style, &dialect),
+                };
+                (Method::Machine { dialect, is_pruned: may_prune, is_unrolled: unrolled.is_some() }, compiling)
             }
         };
         if let Some(ready) = if waits { Some(compiling.wait()) } else { compiling.ready() } {
             return Ok(Some((method, ready?, None)));
         }
         let stand_in = structure.dialect.as_ref().ok().and_then(|dialect| self.shaders.stand_in(style, dialect));
-        Ok(stand_in.map(|(dialect, pipelines)| (Method::Machine { dialect, is_pruned }, pipelines, Some(compiling))))
+        Ok(stand_in.map(|(dialect, pipelines)| (Method::Machine { dialect, is_pruned, is_unrolled: false }, pipelines, Some(compiling))))
     }
 
     /// Sets the camera and the rest for a picture of this size.

@@ -72,6 +72,11 @@ impl Code {
         self.heads = tape.instructions.iter().map(|instruction| packer.record(instruction)).collect();
     }
 
+    /// Where an instruction's record is.
+    pub(super) fn head(&self, instruction: usize) -> u32 {
+        self.heads.get(instruction).copied().unwrap_or(0)
+    }
+
     /// A list as the shader reads it: its length, then its entries.
     pub fn list<'a>(&'a self, entries: &'a [Entry]) -> impl Iterator<Item = u32> + 'a {
         let entries = entries.iter().map(|entry| entry.0 & (COSMETIC | ALONE) | self.heads[entry.index()]);

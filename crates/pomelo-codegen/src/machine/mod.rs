@@ -16,6 +16,8 @@
 mod code;
 mod dialect;
 mod layout;
+mod unrolled;
 
 pub use code::{Code, Palette};
 pub use dialect::{Dialect, MAX_REGISTERS};
+pub use unrolled::Unrolled;
