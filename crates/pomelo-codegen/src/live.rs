@@ -68,6 +68,11 @@ pub fn packed_settings(setup: &Setup, extent: &Extent) -> Vec<Vec4> {
 pub fn module(style: Style, source: &Source, texts: &[&str], entries: &[&str]) -> String {
     let layout = crate::settings::layout();
     let mut library = style.library();
+    library.add(wgsl::items(include_str!("live/phases.wgsl")));
+    let see = if matches!(style, Style::Classic | Style::Studio) { "see_in_phases" } else { "see_directly" };
+    library.add(wgsl::items(&format!(
+        "fn see(ray: Ray) -> Seen {{ return {see}(ray); }} fn run_phases(ray: Ray) {{ if true {{ phases_in_one_call(ray); }} else {{ phases_in_copies(ray); }} }}"
+    )));
     library.add(source.0.iter().cloned());
     library.add(wgsl::items(include_str!("machine/buffers.wgsl")));
     library.add(texts.iter().flat_map(|text| wgsl::items(text)));

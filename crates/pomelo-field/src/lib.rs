@@ -8,6 +8,7 @@ mod analysis;
 mod cast;
 mod companies;
 mod evaluate;
+mod floor;
 mod frame;
 mod isolate;
 mod kernel;

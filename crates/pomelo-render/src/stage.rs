@@ -98,6 +98,7 @@ enum Method {
 pub struct Staged {
     shot: Shot,
     frame: Frame,
+    floor: Vec4,
     method: Method,
     table_start: u32,
     pub pipelines: Pipelines,
@@ -207,8 +208,9 @@ impl Stage {
                 self.gpu.buffer("code", (bytes.len() + bytes.len() / 4).next_multiple_of(16), BufferUsages::STORAGE);
         }
         self.gpu.queue.write_buffer(&self.code, 0, bytes);
+        let floor = shot.program.floor(&frame).filter(|_| shot.way != Way::Unpruned).unwrap_or_default();
         self.staged =
-            Some(Staged { shot: shot.clone(), frame, method, table_start: code.table_start, pipelines, awaited });
+            Some(Staged { shot: shot.clone(), frame, floor, method, table_start: code.table_start, pipelines, awaited });
         Ok(Staging::Loaded)
     }
 
@@ -263,6 +265,7 @@ impl Stage {
         } else {
             numbers.extend([staged.table_start as f32, structure.only_material.map_or(-1.0, |place| place as f32)]);
             numbers.extend(live::packed_settings(setup, &staged.frame.extent).iter().flat_map(Vec4::to_array));
+            numbers.extend(staged.floor.to_array());
             numbers.extend(staged.shot.aids.packed().iter().flat_map(Vec4::to_array));
         }
         self.gpu.queue.write_buffer(&self.frame, 0, bytemuck::cast_slice(&numbers));

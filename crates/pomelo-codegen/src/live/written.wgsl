@@ -4,13 +4,9 @@ fn distance_if_far(p: vec3f, enough: f32, low: vec4f, high: vec4f, stretch: f32)
     return select(EMPTY, least, least > high.w + enough * stretch);
 }
 
-fn clearance(p: vec3f, enough: f32) -> vec2f {
+fn sampled(p: vec3f, enough: f32, is_for_a_step: bool) -> vec2f {
     let here = scene(p, enough);
     return vec2f(here.distance, here.step);
-}
-
-fn safe_step(p: vec3f, enough: f32) -> f32 {
-    return scene(p, enough).step;
 }
 
 fn distance_at(p: vec3f) -> f32 {

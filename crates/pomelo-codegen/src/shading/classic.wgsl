@@ -1,5 +1,20 @@
-fn trace(ray: Ray) -> Hit {
-    return march(ray, min(1e6 * (MODEL_RADIUS + distance(EYE, TARGET)), 0.1 * EMPTY));
+const OCCLUSION_SAMPLES = 0;
+
+fn sight_range() -> f32 {
+    return min(1e6 * (MODEL_RADIUS + distance(EYE, TARGET)), 0.1 * EMPTY);
+}
+
+fn diffuse(p: vec3f, uphill: vec3f) -> f32 {
+    return max(dot(normalize(uphill), normalize(LIGHT - p)), 0.0);
+}
+
+fn way_to_light(p: vec3f, uphill: vec3f) -> Shadow {
+    return start_shadow(p, uphill, SHADOW_SHARPNESS, 0.008 / max(diffuse(p, uphill), 0.01), 1.0);
+}
+
+fn spot_color(ray: Ray, spot: Spot) -> vec4f {
+    let light = AMBIENT + diffuse(spot.p, spot.uphill) * spot.lit;
+    return vec4f(min(material_at(spot.p).color * light, vec3f(1.0)), 1.0);
 }
 
 // The colour that a ray sees, and whether it sees anything.
@@ -8,10 +23,6 @@ fn shade(ray: Ray, hit: Hit) -> vec4f {
         return vec4f(0.0);
     }
     let p = ray.origin + hit.t * ray.direction;
-    let to_light = normalize(LIGHT - p);
-    var light = max(dot(normalize(gradient(ray, hit.t)), to_light), 0.0);
-    if SHADOWS && light > 0.0 {
-        light *= shadow(p, to_light, SHADOW_SHARPNESS, 0.008 / light, 1.0);
-    }
-    return vec4f(min(material_at(p).color * (AMBIENT + light), vec3f(1.0)), 1.0);
+    let uphill = gradient(ray, hit.t);
+    return spot_color(ray, Spot(p, hit.t, uphill, shadow(p, way_to_light(p, uphill)), 0.0));
 }

@@ -55,112 +55,206 @@ fn stride(i: i32, t: f32, end: f32) -> f32 {
     return start * (pow(max(end / start, 1.0), 1.0 / f32(max(MAX_STEPS + STRIDES - 16 - i, 1))) - 1.0);
 }
 
-// Sphere tracing. Steps are stretched as far as the last two samples predict to be safe, and taken back if they
-// were not. Once a sample lands inside, the surface is found between it and the last one outside.
-fn march(ray: Ray, far: f32) -> Hit {
-    let furthest = length(max(abs(BOX_LOW - ray.origin), abs(BOX_HIGH - ray.origin)));
-    let inside_box = box_crossing(ray.origin, ray.direction, ray.width + ray.spread * furthest);
-    let end = select(inside_box.y, far, ENDLESS);
-    let rounding = 4e-7 * length(ray.origin);
-    var t = select(inside_box.x, 0.0, ENDLESS);
-    var last_t = t;
-    var last_room = 0.0;
-    var last_falling = 0.0;
-    var outside = t;
-    var inside = EMPTY;
-    var stretched = false;
-    var grazed = false;
-    for (var i = 0; i < MAX_STEPS + STRIDES && t <= end; i++) {
-        let pixel = ray.width + ray.spread * t;
-        let room = safe_step(ray.origin + t * ray.direction, pixel);
-        let has_gap = t - last_t > last_room + abs(room) - 0.05 * min(abs(room), 2.0 * pixel);
-        if stretched && has_gap {
-            t = last_t + last_room;
-            stretched = false;
-            continue;
-        }
-
-        let falling = select(1.0, min((last_room - room) / (t - last_t), 1.0), t != last_t);
-        let to_surface = room / max(falling, 1e-9);
-        let tolerance = 0.03 * pixel + 4e-7 * t + rounding;
-        // Only two samples that are both close tell how the field falls here.
-        let is_alongside = i > 0 && max(room, abs(last_room)) < 0.6 * pixel + tolerance;
-        if abs(to_surface) < tolerance && (is_alongside || room < 0.0 || inside < EMPTY) {
-            return Hit(true, t + to_surface, grazed);
-        }
-        grazed = grazed || (falling < 0.0 && last_room > 0.0 && last_room < 0.7 * pixel);
-        let is_convex = abs(last_falling - falling - 0.07) < 0.072;
-        let last_step = t - last_t;
-        last_t = t;
-        last_room = room;
-        last_falling = falling;
-        inside = select(inside, t, room < 0.0);
-        outside = select(t, outside, room < 0.0);
-        if inside - outside < tolerance || t + room > end {
-            break;
-        }
-        if inside < EMPTY {
-            t += to_surface;
-            t = select(0.5 * (outside + inside), t, t > outside && t < inside);
-            stretched = false;
-            continue;
-        }
-
-        let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
-        var leap = max(stride(i, t, end), 2.0 * tolerance);
-        if is_alongside && is_convex {
-            // A smooth, convex surface is no nearer than the last two samples say, so a ray need not creep along it.
-            leap = max(leap, min(to_surface, min(2.0 * last_step, 4.0 * pixel)));
-        }
-        if ONLY_PLANES && (t < inside_box.x || t > inside_box.y) {
-            // A ray that enters a plane stays inside it, so no leap can miss one.
-            let to_box = select(EMPTY, inside_box.x - t, t < inside_box.x && inside_box.x < inside_box.y);
-            leap = max(leap, min(15.0 * (t + room), 1.0001 * to_box));
-        }
-        stretched = guess > max(leap, room);
-        t = min(t + max(guess, leap), end);
-    }
-    return Hit(inside < EMPTY, outside, grazed);
+// A ray on its way to the surface. Once a sample lands inside, the surface is between `outside` and `inside`.
+struct March {
+    t: f32,
+    end: f32,
+    in_box: vec2f,
+    last_t: f32,
+    last_room: f32,
+    last_falling: f32,
+    outside: f32,
+    inside: f32,
+    steps: i32,
+    stretched: bool,
+    grazed: bool,
+    is_over: bool,
 }
 
-// The gradient of the distance, from samples at the four corners of a tetrahedron.
-fn gradient(ray: Ray, t: f32) -> vec3f {
-    let p = ray.origin + t * ray.direction;
-    let size = max(0.03 * (ray.width + ray.spread * t), max(3e-6 * length(p), 2e-5 * t));
-    var sum = vec3f(0.0);
-    var toward = vec3f(1.0);
-    for (var i = 0; i < 4; i++) {
-        sum += toward * clearance(p + size * toward, 2.0 * size).x;
-        toward = vec3f(-toward.y, toward.x, -toward.z);
+fn start_march(ray: Ray, far: f32) -> March {
+    let furthest = length(max(abs(BOX_LOW - ray.origin), abs(BOX_HIGH - ray.origin)));
+    let in_box = box_crossing(ray.origin, ray.direction, ray.width + ray.spread * furthest);
+    let t = select(in_box.x, 0.0, ENDLESS);
+    let end = select(in_box.y, far, ENDLESS);
+    return March(t, end, in_box, t, 0.0, 0.0, t, EMPTY, 0, false, false, t > end);
+}
+
+// Sphere tracing, given the room around the ray's tip. Steps are stretched as far as the last two samples predict to
+// be safe, and taken back if they were not.
+fn step_march(before: March, ray: Ray, room: f32) -> March {
+    var m = before;
+    m.steps += 1;
+    m.is_over = m.steps >= MAX_STEPS + STRIDES;
+    m.stretched = false;
+    let pixel = ray.width + ray.spread * m.t;
+    let last_step = m.t - m.last_t;
+    if before.stretched && last_step > m.last_room + abs(room) - 0.05 * min(abs(room), 2.0 * pixel) {
+        m.t = m.last_t + m.last_room;
+        return m;
     }
+
+    let falling = select(1.0, min((m.last_room - room) / last_step, 1.0), last_step != 0.0);
+    let to_surface = room / max(falling, 1e-9);
+    let tolerance = 0.03 * pixel + 4e-7 * (m.t + length(ray.origin));
+    // Only two samples that are both close tell how the field falls here.
+    let is_alongside = m.steps > 1 && max(room, abs(m.last_room)) < 0.6 * pixel + tolerance;
+    if abs(to_surface) < tolerance && (is_alongside || room < 0.0 || m.inside < EMPTY) {
+        m.outside = m.t + to_surface;
+        m.inside = m.outside;
+        m.is_over = true;
+        return m;
+    }
+    m.grazed = m.grazed || (falling < 0.0 && m.last_room > 0.0 && m.last_room < 0.7 * pixel);
+    m.last_t = m.t;
+    m.last_room = room;
+    m.last_falling = falling;
+    m.inside = select(m.inside, m.t, room < 0.0);
+    m.outside = select(m.t, m.outside, room < 0.0);
+    m.is_over = m.is_over || m.inside - m.outside < tolerance || m.t + room > m.end;
+    if m.inside < EMPTY {
+        m.t += to_surface;
+        m.t = select(0.5 * (m.outside + m.inside), m.t, m.t > m.outside && m.t < m.inside);
+        return m;
+    }
+
+    let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
+    var leap = max(stride(before.steps, m.t, m.end), 2.0 * tolerance);
+    if is_alongside && abs(before.last_falling - falling - 0.07) < 0.072 {
+        // A smooth, convex surface is no nearer than the last two samples say, so a ray need not creep along it.
+        leap = max(leap, min(to_surface, min(2.0 * last_step, 4.0 * pixel)));
+    }
+    if ONLY_PLANES && (m.t < m.in_box.x || m.t > m.in_box.y) {
+        // A ray that enters a plane stays inside it, so no leap can miss one.
+        let to_box = select(EMPTY, m.in_box.x - m.t, m.t < m.in_box.x && m.in_box.x < m.in_box.y);
+        leap = max(leap, min(15.0 * (m.t + room), 1.0001 * to_box));
+    }
+    m.stretched = guess > max(leap, room);
+    m.t = min(m.t + max(guess, leap), m.end);
+    return m;
+}
+
+fn march(ray: Ray, far: f32) -> Hit {
+    var m = start_march(ray, far);
+    while !m.is_over {
+        m = step_march(m, ray, safe_step(ray.origin + m.t * ray.direction, ray.width + ray.spread * m.t));
+    }
+    return Hit(m.inside < EMPTY, m.outside, m.grazed);
+}
+
+fn trace(ray: Ray) -> Hit {
+    return march(ray, sight_range());
+}
+
+// The gradient is taken from the four corners of a tetrahedron of this size.
+fn gradient_size(ray: Ray, t: f32) -> f32 {
+    return max(0.03 * (ray.width + ray.spread * t), max(3e-6 * length(ray.origin + t * ray.direction), 2e-5 * t));
+}
+
+fn next_corner(toward: vec3f) -> vec3f {
+    return vec3f(-toward.y, toward.x, -toward.z);
+}
+
+// The gradient, from the sum of each corner times its distance.
+fn gradient_of(sum: vec3f, size: f32, ray: Ray) -> vec3f {
     return select(sum / (4.0 * size), -ray.direction, all(sum == vec3f(0.0)));
 }
 
-// How much light reaches p: less, the closer the way to the light comes to a surface. Below `faintest` is none.
+fn gradient(ray: Ray, t: f32) -> vec3f {
+    let size = gradient_size(ray, t);
+    var sum = vec3f(0.0);
+    var toward = vec3f(1.0);
+    for (var i = 0; i < 4; i++) {
+        sum += toward * clearance(ray.origin + t * ray.direction + size * toward, 2.0 * size).x;
+        toward = next_corner(toward);
+    }
+    return gradient_of(sum, size, ray);
+}
+
+// A way to the light. `lit` is less, the closer it has come to a surface, and below `faintest` it is none.
 // Steps within the penumbra are shortened to `pace`, which smooths the shadows of sharp edges.
-fn shadow(p: vec3f, to_light: vec3f, sharpness: f32, faintest: f32, pace: f32) -> f32 {
-    var end = SHADOW_REACH;
+struct Shadow {
+    to_light: vec3f,
+    sharpness: f32,
+    faintest: f32,
+    pace: f32,
+    t: f32,
+    end: f32,
+    lit: f32,
+    last: vec2f,
+    steps: i32,
+}
+
+fn start_shadow(p: vec3f, uphill: vec3f, sharpness: f32, faintest: f32, pace: f32) -> Shadow {
+    let to_light = normalize(LIGHT - p);
+    var end = select(0.0, SHADOW_REACH, SHADOWS && dot(uphill, to_light) > 0.0);
     if !ENDLESS {
         let widest_penumbra = min(end, distance(BOX_LOW, BOX_HIGH)) / max(sharpness, 1.0);
         end = min(end, box_crossing(p, to_light, widest_penumbra).y);
     }
-    var lit = 1.0;
-    var t = max(SHADOW_START, 1e-4 * length(p) + 1e-20);
-    var last = vec2f(0.0);
-    for (var i = 0; i < MAX_STEPS + STRIDES && t < end; i++) {
-        let penumbra = t / sharpness;
-        let room = clearance(p + t * to_light, lit * penumbra);
-        lit = min(lit, sharpness * room.x / t);
-        if lit < faintest {
-            return 0.0;
-        }
-        // Alongside a surface the light hardly changes, so there is no need to creep.
-        let falling = (last.y - room.y) / (t - last.x);
-        let alongside = min(0.5 * penumbra, room.y / max(falling, 1e-9));
-        last = vec2f(t, room.y);
-        t += max(max(room.y, alongside) * select(1.0, pace, room.x < 1.3 * lit * penumbra), stride(i, t, end));
+    let t = max(SHADOW_START, 1e-4 * length(p) + 1e-20);
+    return Shadow(to_light, sharpness, faintest, pace, t, end, 1.0, vec2f(0.0), 0);
+}
+
+fn is_shadow_over(s: Shadow) -> bool {
+    return !(s.t < s.end && s.lit >= s.faintest && s.steps < MAX_STEPS + STRIDES);
+}
+
+// Given the distance and the safe step at its tip.
+fn step_shadow(before: Shadow, room: vec2f) -> Shadow {
+    var s = before;
+    let penumbra = s.t / s.sharpness;
+    s.lit = min(s.lit, room.x / penumbra);
+    s.lit = select(s.lit, 0.0, s.lit < s.faintest);
+    // Alongside a surface the light hardly changes, so there is no need to creep.
+    let falling = (s.last.y - room.y) / (s.t - s.last.x);
+    let alongside = min(0.5 * penumbra, room.y / max(falling, 1e-9));
+    let pace = select(1.0, s.pace, room.x < 1.3 * s.lit * penumbra);
+    s.last = vec2f(s.t, room.y);
+    s.t += max(max(room.y, alongside) * pace, stride(s.steps, s.t, s.end));
+    s.steps += 1;
+    return s;
+}
+
+// How much light reaches p.
+fn shadow(p: vec3f, start: Shadow) -> f32 {
+    var s = start;
+    while !is_shadow_over(s) {
+        s = step_shadow(s, clearance(p + s.t * s.to_light, s.lit * s.t / s.sharpness));
     }
-    return lit;
+    return s.lit;
+}
+
+// A squashed shape understates its distances by this factor, which must not darken it.
+fn steepness_of(uphill: vec3f) -> f32 {
+    return clamp(length(uphill), 0.02, 1.0);
+}
+
+// How closed in a point is depends on how far the distance falls short at some heights above it.
+fn next_height(height: f32) -> f32 {
+    return max(2.1 * height, 0.02 * MODEL_RADIUS);
+}
+
+fn shortfall(found: f32, height: f32, uphill: vec3f) -> f32 {
+    return saturate(1.0 - found / (steepness_of(uphill) * height));
+}
+
+fn occlusion(p: vec3f, uphill: vec3f) -> f32 {
+    var closed = 0.0;
+    var height = 0.0;
+    for (var i = 0; i < OCCLUSION_SAMPLES; i++) {
+        height = next_height(height);
+        closed += shortfall(clearance(p + height * normalize(uphill), height).x, height, uphill);
+    }
+    return closed;
+}
+
+// A point that a ray has hit, with the gradient there, the light that reaches it, and how closed in it is.
+struct Spot {
+    p: vec3f,
+    t: f32,
+    uphill: vec3f,
+    lit: f32,
+    closed: f32,
 }
 
 // The colour of a ray, with what lies behind the shapes.

@@ -1,3 +1,5 @@
+const OCCLUSION_SAMPLES = 5;
+
 // The material where two shapes meet, given the share of the second. All but the id fades across.
 fn blend(a: Material, b: Material, share: f32) -> Material {
     let finish = mix(vec3f(a.roughness, a.metal, a.emission), vec3f(b.roughness, b.metal, b.emission), share);
@@ -10,8 +12,8 @@ fn haze_range() -> vec2f {
     return max(to_model, distance(EYE, TARGET)) * vec2f(1.0, 4.5);
 }
 
-fn trace(ray: Ray) -> Hit {
-    return march(ray, haze_range().y);
+fn sight_range() -> f32 {
+    return haze_range().y;
 }
 
 fn backdrop(place: vec2f) -> vec3f {
@@ -27,18 +29,6 @@ fn sky(direction: vec3f, roughness: f32) -> vec3f {
     let panels = vec2f(dot(direction, key_side), dot(direction, key_side * vec3f(-1.4, 0.4, -1.4)));
     let glow = smoothstep(vec2f(0.86 - 1.3 * blur), vec2f(0.9 + 0.3 * blur), panels) * mix(2.4, 0.3, sqrt(roughness));
     return dome + glow.x * vec3f(1.0, 0.95, 0.86) + glow.y * vec3f(0.5, 0.58, 0.7);
-}
-
-// How open to the sky p is, from how far the distance falls short at five heights above it.
-fn openness(p: vec3f, normal: vec3f, steepness: f32) -> f32 {
-    var closed = 0.0;
-    var height = 0.02 * MODEL_RADIUS;
-    for (var i = 0; i < 5; i++) {
-        closed += saturate(1.0 - clearance(p + height * normal, height).x / (steepness * height));
-        height *= 2.1;
-    }
-    let open = 1.0 - 0.2 * closed;
-    return open * sqrt(open);
 }
 
 // The highlight of a light on a rough surface, from the GGX distribution of its facets.
@@ -63,34 +53,39 @@ fn linear_light(srgb: vec3f) -> vec3f {
     return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb < vec3f(0.04045));
 }
 
-// The colour that a ray sees, times how much of it shows through the haze.
+fn way_to_light(p: vec3f, uphill: vec3f) -> Shadow {
+    return start_shadow(p, uphill, 0.6 * SHADOW_SHARPNESS / steepness_of(uphill), 0.06, 0.3);
+}
+
+// Its colour, times how much of it shows through the haze.
+fn spot_color(ray: Ray, spot: Spot) -> vec4f {
+    let normal = normalize(spot.uphill);
+    let material = material_at(spot.p);
+    let color = linear_light(material.color);
+    let matte = color * (1.0 - material.metal);
+    let mirror = mix(vec3f(0.04), color, material.metal);
+
+    let to_light = normalize(LIGHT - spot.p);
+    let key = max(dot(normal, to_light), 0.0) * smoothstep(0.0, 1.0, spot.lit);
+    let gloss = highlight(normal, -ray.direction, to_light, material.roughness);
+    let direct = key * vec3f(1.0, 0.93, 0.82) * (matte + mirror * gloss);
+
+    let glancing = pow(saturate(1.0 + dot(normal, ray.direction)) + 1e-6, 5.0) * (1.0 - material.roughness);
+    let reflected = sky(reflect(ray.direction, normal), material.roughness) * mix(mirror, vec3f(1.0), 0.7 * glancing);
+    let open = max(1.0 - 0.2 * spot.closed, 0.0);
+    let ambient = open * sqrt(open) * (0.1 + 4.0 * AMBIENT) * (matte * sky(normal, 1.0) + 1.5 * reflected);
+
+    let haze = haze_range();
+    let clear = 1.0 - smoothstep(haze.x, haze.y, spot.t);
+    return vec4f(develop(direct + ambient + material.emission * color), 1.0) * clear * clear;
+}
+
+// The colour that a ray sees, and how much it sees of anything.
 fn shade(ray: Ray, hit: Hit) -> vec4f {
     if !hit.found {
         return vec4f(0.0);
     }
     let p = ray.origin + hit.t * ray.direction;
     let uphill = gradient(ray, hit.t);
-    let normal = normalize(uphill);
-    // A squashed shape understates its distances, which must not darken it.
-    let steepness = clamp(length(uphill), 0.02, 1.0);
-    let material = material_at(p);
-    let color = linear_light(material.color);
-    let matte = color * (1.0 - material.metal);
-    let mirror = mix(vec3f(0.04), color, material.metal);
-
-    let to_light = normalize(LIGHT - p);
-    var key = max(dot(normal, to_light), 0.0);
-    if SHADOWS && key > 0.0 {
-        key *= smoothstep(0.0, 1.0, shadow(p, to_light, 0.6 * SHADOW_SHARPNESS / steepness, 0.06, 0.3));
-    }
-    let gloss = highlight(normal, -ray.direction, to_light, material.roughness);
-    let direct = key * vec3f(1.0, 0.93, 0.82) * (matte + mirror * gloss);
-
-    let glancing = pow(saturate(1.0 + dot(normal, ray.direction)) + 1e-6, 5.0) * (1.0 - material.roughness);
-    let reflected = sky(reflect(ray.direction, normal), material.roughness) * mix(mirror, vec3f(1.0), 0.7 * glancing);
-    let ambient = openness(p, normal, steepness) * (0.1 + 4.0 * AMBIENT) * (matte * sky(normal, 1.0) + 1.5 * reflected);
-
-    let haze = haze_range();
-    let clear = 1.0 - smoothstep(haze.x, haze.y, hit.t);
-    return vec4f(develop(direct + ambient + material.emission * color), 1.0) * clear * clear;
+    return spot_color(ray, Spot(p, hit.t, uphill, shadow(p, way_to_light(p, uphill)), occlusion(p, uphill)));
 }

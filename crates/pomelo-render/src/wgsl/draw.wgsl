@@ -35,8 +35,9 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var gridded = vec4f();
     if has_ray {
         let ray = camera_ray(top_left + offset);
-        hit = trace(ray);
-        color = shade(ray, hit);
+        let seen = see(ray);
+        hit = seen.hit;
+        color = seen.color;
         note_if_cut_short();
         gridded = with_ground(color, ray, hit);
         // The grid's lines are smooth already, so the search for edges must not see them.

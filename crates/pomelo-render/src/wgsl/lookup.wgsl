@@ -86,8 +86,10 @@ fn from_outside(place: vec3f, side: vec3f, at_side: vec3f) -> vec2f {
     return max(cells * grid.cell_size, (away * grid.cell_size + grid.margin) * vec2f(at_side.z, 1.0));
 }
 
-// `matters` is the distance below which shading depends on it.
-fn looked_up(p: vec3f, near: f32, matters: f32) -> vec2f {
+// The distance and the safe step. Shading depends on a distance only below `enough`.
+fn sampled(p: vec3f, enough: f32, is_for_a_step: bool) -> vec2f {
+    let cells = enough / grid.cell_size;
+    let near = max(select(min(cells + 0.5, NEAR), 0.7 * cells + 0.4, is_for_a_step), NEAR_FOR_STEPS);
     var list = grid.outside;
     var slope = grid.outside_slope;
     var ceiling = vec2f(EMPTY);
@@ -98,9 +100,11 @@ fn looked_up(p: vec3f, near: f32, matters: f32) -> vec2f {
         let coarse = coarse_cell(held);
         if any(place != held) {
             ceiling = from_outside(place, held, far);
-            if ceiling.x < 1.5 * matters && lists[WHOLE_LIST] <= AFFORDABLE {
+            if !is_for_a_step && ceiling.x < 1.5 * enough && lists[WHOLE_LIST] <= AFFORDABLE {
                 list = WHOLE_LIST;
                 ceiling.x = EMPTY;
+            } else if has_floor() {
+                return min(vec2f(dot(frame.floor, vec4f(p, 1.0))), ceiling);
             }
         } else if far.y > near {
             // Interpolation overstates the distance to a small shape, less so further from it.
@@ -113,14 +117,6 @@ fn looked_up(p: vec3f, near: f32, matters: f32) -> vec2f {
     }
     let exact = run(list, p, false, 0.0).distance;
     return min(vec2f(exact, exact / slope), ceiling);
-}
-
-fn clearance(p: vec3f, enough: f32) -> vec2f {
-    return looked_up(p, clamp(enough / grid.cell_size + 0.5, NEAR_FOR_STEPS, NEAR), enough);
-}
-
-fn safe_step(p: vec3f, enough: f32) -> f32 {
-    return looked_up(p, max(0.7 * enough / grid.cell_size + 0.4, NEAR_FOR_STEPS), 0.0).y;
 }
 
 fn is_exact(p: vec3f) -> bool {
