@@ -5,8 +5,9 @@ mod far_loops;
 use std::sync::Arc;
 
 use glam::Vec4;
-use pomelo_field::{Extent, Form, Frame, Id, Program, Setup, Shape};
-use pomelo_nodes::wgsl::{self, Item, Library};
+use pomelo_field::{Action, Extent, Fence, Floor, Form, Frame, Id, Program, Setup, Shape};
+use pomelo_nodes::Function;
+use pomelo_nodes::wgsl::{self, Item, Library, Token};
 
 use crate::machine::{Dialect, Palette};
 use crate::names::Names;
@@ -16,9 +17,31 @@ use crate::{Style, settings};
 /// The most elements of `numbers` that a written-out scene reads.
 pub const MAX_NUMBERS: usize = 1024;
 
+/// A bulkier scene is sampled from one call. See phases.wgsl.
+const MOST_COPIED_BULK: usize = 300;
+
 /// The declarations that give a scene.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Source(pub(crate) Vec<Arc<Item>>);
+pub struct Source {
+    pub(crate) items: Vec<Arc<Item>>,
+    /// Roughly how much code one call of the scene becomes, as a sum of [`bulk`]s.
+    pub(crate) bulk: usize,
+}
+
+/// The arithmetic in a function and all that it calls.
+pub(crate) fn bulk(function: &Function) -> usize {
+    let tokens = function.items.iter().flat_map(|item| wgsl::tokens(&item.text));
+    tokens.filter(|&(token, text)| token != Token::Comment && text.contains(['(', '+', '-', '*', '/'])).count()
+}
+
+/// The bulk of a program that is written out.
+pub(crate) fn whole_bulk(program: &Program) -> usize {
+    let needed = program.needed(false);
+    let calls = program.ids().filter(|&id| needed[id.index()] && program.varies(id)).filter_map(|id| {
+        if let Action::Call(call, _) = &program[id].action { Some(call) } else { program[id].shape()?.call() }
+    });
+    calls.map(|call| bulk(&call.function)).sum()
+}
 
 /// A scene written out as straight-line code.
 pub struct Written {
@@ -33,7 +56,8 @@ impl Written {
         let mut items = wgsl::items(include_str!("live/written.wgsl"));
         items.extend(code.items);
         items.push(Arc::new(Item { name: "scene".into(), text: code.text }));
-        (code.slots.len() <= MAX_NUMBERS).then_some(Self { source: Source(items), slots: code.slots })
+        (code.slots.len() <= MAX_NUMBERS)
+            .then_some(Self { source: Source { items, bulk: whole_bulk(program) }, slots: code.slots })
     }
 
     /// The contents of `numbers`. A shape's element holds its material, its cut material, and one over its slope.
@@ -55,7 +79,7 @@ pub(crate) fn paints(shape: &Shape, palette: &Palette) -> Vec4 {
 
 impl From<&Dialect> for Source {
     fn from(dialect: &Dialect) -> Self {
-        Self(dialect.items())
+        Self { items: dialect.items(), bulk: dialect.bulk() }
     }
 }
 
@@ -64,16 +88,26 @@ pub fn packed_settings(setup: &Setup, extent: &Extent) -> Vec<Vec4> {
     settings(setup, extent).into_iter().map(|(_, _, setting)| setting.packed()).collect()
 }
 
+/// The floor and its fence, as they follow the settings.
+pub fn packed_floor(floor: Option<Floor>) -> [Vec4; 3] {
+    let fence = floor.and_then(|floor| floor.fence);
+    let [low, high] =
+        fence.map_or([Vec4::ZERO; 2], |Fence { bounds, rate }| [bounds.low.extend(rate), bounds.high.extend(0.0)]);
+    [floor.map_or(Vec4::ZERO, |floor| floor.plane), low, high]
+}
+
 /// A module of the `entries` and all that they use, from the shading, the scene and the renderer's own `texts`.
 pub fn module(style: Style, source: &Source, texts: &[&str], entries: &[&str]) -> String {
     let layout = crate::settings::layout();
     let mut library = style.library();
     library.add(wgsl::items(include_str!("live/phases.wgsl")));
+    library.add(wgsl::items(include_str!("live/floor.wgsl")));
     let see = if matches!(style, Style::Classic | Style::Studio) { "see_in_phases" } else { "see_directly" };
+    let phases = if source.bulk > MOST_COPIED_BULK { "phases_in_one_call" } else { "phases_in_copies" };
     library.add(wgsl::items(&format!(
-        "fn see(ray: Ray) -> Seen {{ return {see}(ray); }} fn run_phases(ray: Ray) {{ if true {{ phases_in_one_call(ray); }} else {{ phases_in_copies(ray); }} }}"
+        "fn see(ray: Ray) -> Seen {{ return {see}(ray); }} fn run_phases(ray: Ray) {{ {phases}(ray); }}"
     )));
-    library.add(source.0.iter().cloned());
+    library.add(source.items.iter().cloned());
     library.add(wgsl::items(include_str!("machine/buffers.wgsl")));
     library.add(texts.iter().flat_map(|text| wgsl::items(text)));
     library.add(wgsl::items(&format!("const SETTING_COUNT = {}; const NUMBER_COUNT = {MAX_NUMBERS};", layout.len())));

@@ -61,8 +61,12 @@ pub struct Session {
 }
 
 pub(crate) fn lower(scene: &Scene) -> Result<(Arc<Program>, Setup), Problem> {
+    lower_at(scene, 0.0)
+}
+
+fn lower_at(scene: &Scene, time: f32) -> Result<(Arc<Program>, Setup), Problem> {
     let program = Program::lower(scene)?;
-    let setup = program.setup()?;
+    let setup = pomelo_render::prepare(&program, time)?;
     Ok((Arc::new(program), setup))
 }
 
@@ -286,7 +290,7 @@ impl Session {
 
     pub(crate) fn lower(&mut self) {
         self.drafts.forget_outdated(self.history.scene());
-        self.problem = lower(self.scene())
+        self.problem = lower_at(self.scene(), self.playback.time)
             .map(|lowered| (self.program, self.fitted) = lowered)
             .err()
             .or_else(|| self.drafts.problem().cloned());

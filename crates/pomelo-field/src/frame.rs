@@ -11,6 +11,8 @@ use crate::{Action, Form, Id, Program, Rate};
 #[derive(Clone, Debug)]
 pub struct Frame {
     pub time: f32,
+    /// Whether its facts hold at any time, and over each parameter's range.
+    is_free: bool,
     /// For each operation that does not vary from point to point. A number fills the first three components.
     pub values: Vec<Vec4>,
     /// For each shape.
@@ -57,7 +59,7 @@ impl Program {
                 values[corners[1].index()] = bounds.high.clamp(-far, far).extend(0.0);
             }
         }
-        Ok(Frame { time, values, facts, extent })
+        Ok(Frame { time, is_free, values, facts, extent })
     }
 
     /// The facts that hold at any time, if time or a parameter can change any.
@@ -71,9 +73,9 @@ impl Program {
         Ok(self.analysis(&self.values(time)?, false).framing())
     }
 
-    /// For each shape, a fence that holds at any time if there is one, and the point of the space that it is in.
+    /// For each shape, a fence that holds whenever the frame does if there is one, and the point of the space that it is in.
     pub fn fences(&self, frame: &Frame) -> Vec<(Option<Fence>, Option<Id>)> {
-        self.analysis(&frame.values, true).fences()
+        self.analysis(&frame.values, frame.is_free).fences()
     }
 
     fn analysis(&self, values: &[Vec4], is_free: bool) -> Analysis<'_> {

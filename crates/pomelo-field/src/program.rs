@@ -8,6 +8,8 @@ use pomelo_nodes::{Function, Kind};
 use pomelo_scene::{Material, Name, Problem, Scene};
 use smallvec::SmallVec;
 
+use crate::kept::Kept;
+
 /// The place of an operation in its program. An operation uses only earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
@@ -204,6 +206,7 @@ pub struct Program {
     pub table: Vec<Vec4>,
     /// The shape that is drawn, unless the scene is empty.
     pub root: Option<Id>,
+    pub(crate) kept: Kept,
 }
 
 impl Index<Id> for Program {

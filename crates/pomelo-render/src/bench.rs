@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use pomelo_field::Program;
-use pomelo_scene::Scene;
 
 use crate::still::{SUBMISSION, check_size};
 use crate::tracer::{Chunk, Pass, Tracer, Window};
@@ -45,9 +44,8 @@ impl Renderer {
     pub fn bench(&mut self, shot: &Shot) -> Result<Timings, RenderError> {
         check_size(shot.size, 4096)?;
         let window = Window { origin: UVec2::ZERO, size: shot.size };
-        let draw = |renderer: &mut Self, shot: &Shot| renderer.draw(shot, window, &mut |_| ControlFlow::Continue(()));
         let start = Instant::now();
-        draw(self, shot)?;
+        self.draw(shot, window, &mut |_| ControlFlow::Continue(()))?;
         let first_picture_ms = start.elapsed().as_secs_f64() * 1e3;
 
         let drawing: Vec<_> = Tracer::finishing_passes(shot).collect();
@@ -61,10 +59,7 @@ impl Renderer {
             self.tracer.start(shot, window, true)?;
             self.run(&self.tracer.pruning_passes().collect::<Vec<_>>())
         })?;
-        let edit_ms = median_ms(|| {
-            let program = Arc::new(Program::lower(&Scene::clone(&shot.program.scene))?);
-            draw(self, &Shot { way: shot.way, ..Shot::new(program, shot.time, shot.size)? })
-        })?;
+        let edit_ms = self.time_edit(shot)?;
         self.forget();
         self.tracer.start(shot, window, true)?;
         for pass in self.tracer.pruning_passes() {
@@ -75,6 +70,22 @@ impl Renderer {
         }
         let gpu_memory_mb = self.tracer.stage.bytes() as f64 / f64::from(1 << 20);
         Ok(Timings { first_picture_ms, frame_ms, full_update_ms, edit_ms, gpu_memory_mb, passes })
+    }
+
+    /// From a changed scene to its finished picture.
+    fn time_edit(&mut self, shot: &Shot) -> Result<f64, RenderError> {
+        median_ms(|| {
+            let program = Arc::new(Program::lower(&shot.program.scene)?);
+            let edited = Shot { way: shot.way, ..Shot::new(program, shot.time, shot.size)? };
+            self.draw(&edited, Window { origin: UVec2::ZERO, size: shot.size }, &mut |_| ControlFlow::Continue(()))
+        })
+    }
+
+    /// The same for an edit that needs a new shader, whose first picture is the general interpreter's. A software GPU
+    /// has none.
+    pub fn rewire_ms(&mut self, shot: &Shot) -> Result<Option<f64>, RenderError> {
+        let has_stand_in = !self.tracer.gpu.is_software();
+        has_stand_in.then(|| self.time_edit(&Shot { way: Way::General, ..shot.clone() })).transpose()
     }
 
     /// The percentage of pixels that are more than 8/255 off the unpruned picture with every sample traced.

@@ -1,26 +1,31 @@
 //! The picture's own buffers.
 
-use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use wgpu::BufferUsages;
 
 use crate::layouts::{Jobs, Layouts, PICTURE_FORMAT, bind};
+use crate::shared::shared_struct;
 use crate::{Gpu, RenderError};
 
-/// `Job` in film.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Job {
-    pub origin: UVec2,
-    pub size: UVec2,
-    pub first_tile: u32,
-    pub tile_stride: u32,
-    pub mode: u32,
-    pub rays_per_edge: u32,
-    pub bend: f32,
-    pub layer: u32,
-    pub turn: u32,
-    pub test_loop: u32,
+shared_struct! {
+    /// The settings of one dispatch. Its picture may be a window of a larger one.
+    Job {
+        origin: UVec2,
+        size: UVec2,
+        first_tile: u32,
+        tile_count: u32,
+        /// Tiles are taken this far apart, so that any run of them costs about the same.
+        tile_stride: u32,
+        mode: u32,
+        rays_per_edge: u32,
+        /// A pixel is on an edge where the picture bends by more than this. An even gradient averages to its middle.
+        bend: f32,
+        layer: u32,
+        /// Searches for edges take turns with two counts, and each clears the other's.
+        turn: u32,
+        /// 3 on a software GPU, and otherwise 0.
+        test_loop: u32,
+    }
 }
 
 impl Job {

@@ -6,6 +6,7 @@ use pomelo_nodes::Aabb;
 use wgpu::BufferUsages;
 
 use crate::layouts::{FAR_FIELD_FORMAT, Jobs, Layouts, bind};
+use crate::shared::{Atomic, shared_struct};
 use crate::{Gpu, RenderError};
 
 /// The levels that cover the whole grid, each four times finer than the last. Those below are sparse.
@@ -19,49 +20,59 @@ const SHARED_ENTRIES: u32 = 256;
 /// A cell's word has 25 bits for an address.
 pub const MOST_LIST_WORDS: u32 = 1 << 25;
 
-/// `Counters` in prune.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Counters {
-    scratch: [u32; 2],
-    lists: u32,
-    pending: [u32; LEVELS as usize],
-    scratch_wanted: [u32; LEVELS as usize],
+shared_struct! {
+    /// The memory that pruning has taken.
+    Counters {
+        scratch: [Atomic; 2],
+        lists: Atomic,
+        /// What each level leaves for the next: cells to split, and the scratch memory that their lists will need.
+        pending: [Atomic; LEVELS as usize],
+        scratch_wanted: [Atomic; LEVELS as usize],
+    }
 }
 
-/// `Grid` in lookup.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Lookup {
-    low: Vec3,
-    cell_size: f32,
-    bricks: UVec3,
-    cells: u32,
-    size: Vec3,
-    outside: u32,
-    period: Vec3,
-    outside_slope: f32,
-    corner: Vec3,
-    margin: f32,
+shared_struct! {
+    /// How rays find their way in the grid.
+    Lookup {
+        low: Vec3,
+        cell_size: f32,
+        bricks: UVec3,
+        /// Where the finest full level starts.
+        cells: u32,
+        size: Vec3,
+        /// The list for points outside the grid.
+        outside: u32,
+        /// Along each axis where this is not 0, the scene recurs, and the grid holds the period that starts at `corner`.
+        period: Vec3,
+        outside_slope: f32,
+        corner: Vec3,
+        /// No bounded shape is nearer than this to the grid's sides. Negative if there is no grid.
+        margin: f32,
+    }
 }
 
-/// `Level` in prune.wgsl.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Level {
-    low: Vec3,
-    cell_size: f32,
-    size: UVec3,
-    depth: u32,
-    cells: u32,
-    parents: u32,
-    first_group: u32,
-    group_stride: u32,
-    whole_slope: f32,
-    texel: f32,
-    group_count: u32,
-    turn: u32,
-    long_list: u32,
+shared_struct! {
+    /// The settings of one dispatch that splits cells.
+    Level {
+        low: Vec3,
+        cell_size: f32,
+        /// In cells. The grid's own levels are full, and those below are only where lists are still long.
+        size: UVec3,
+        depth: u32,
+        cells: u32,
+        parents: u32,
+        first_group: u32,
+        group_stride: u32,
+        /// The whole list is the first in `lists`.
+        whole_slope: f32,
+        /// The size of the cells of the finest full level.
+        texel: f32,
+        group_count: u32,
+        /// Dispatches take turns with two counts of scratch memory, and each clears the other's.
+        turn: u32,
+        /// A list longer than this is worth a finer brick.
+        long_list: u32,
+    }
 }
 
 /// What the grid is built from.
@@ -192,7 +203,11 @@ impl Grid {
         }
         let queue = &self.gpu.queue;
         queue.write_buffer(&self.lists, 0, bytemuck::cast_slice(&contents.lists));
-        queue.write_buffer(&self.counters, 0, bytemuck::bytes_of(&Counters { lists: used, ..Counters::zeroed() }));
+        queue.write_buffer(
+            &self.counters,
+            0,
+            bytemuck::bytes_of(&Counters { lists: Atomic(used), ..Counters::zeroed() }),
+        );
         queue.write_buffer(&self.lookup, 0, bytemuck::bytes_of(&lookup));
     }
 
@@ -226,9 +241,9 @@ impl Grid {
         })?;
         let (counters, level): (Counters, _) = (bytemuck::pod_read_unaligned(&bytes), &mut self.levels[depth]);
         if Self::is_sparse(depth) {
-            level.group_count = counters.pending[depth - 1].min(PENDING_CELLS);
+            level.group_count = counters.pending[depth - 1].0.min(PENDING_CELLS);
         }
-        let share = SCRATCH_WORDS as f32 / (64.0 * counters.scratch_wanted[depth - 1] as f32);
+        let share = SCRATCH_WORDS as f32 / (64.0 * counters.scratch_wanted[depth - 1].0 as f32);
         Ok(if share >= 1.0 { u32::MAX } else { ((0.7 * share * level.group_count as f32) as u32).max(1) })
     }
 

@@ -20,7 +20,7 @@ pub struct Layouts {
     pub launch: wgpu::BindGroupLayout,
     /// Group 2 of the interpreter: grid, lists, far field, sampler.
     pub grid: wgpu::BindGroupLayout,
-    /// Group 1 of pruning: job, lists, counters, scratch, pending cells, far field.
+    /// Group 1 of pruning: level, lists, counters, scratch, pending cells, far field.
     pub pruning: wgpu::BindGroupLayout,
 }
 
@@ -29,6 +29,7 @@ impl Layouts {
         let buffer = |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
         let (uniform, job) = (buffer(BufferBindingType::Uniform, false), buffer(BufferBindingType::Uniform, true));
         let [read, write] = [true, false].map(|read_only| buffer(BufferBindingType::Storage { read_only }, false));
+        let level = buffer(BufferBindingType::Storage { read_only: true }, true);
         let target = |format, view_dimension| BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format,
@@ -55,7 +56,7 @@ impl Layouts {
             film: layout(&[job, write, write, target(PICTURE_FORMAT, TextureViewDimension::D2)]),
             launch: layout(&[write]),
             grid: layout(&[uniform, read, volume, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]),
-            pruning: layout(&[job, write, write, write, write, target(FAR_FIELD_FORMAT, TextureViewDimension::D3)]),
+            pruning: layout(&[level, write, write, write, write, target(FAR_FIELD_FORMAT, TextureViewDimension::D3)]),
         }
     }
 }
@@ -79,7 +80,8 @@ impl Jobs {
     const MOST: usize = 64;
 
     pub fn new(gpu: &Gpu) -> Self {
-        Self { buffer: gpu.buffer("jobs", Self::MOST * JOB_BYTES, wgpu::BufferUsages::UNIFORM), bytes: Vec::new() }
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE;
+        Self { buffer: gpu.buffer("jobs", Self::MOST * JOB_BYTES, usage), bytes: Vec::new() }
     }
 
     pub fn binding(&self) -> wgpu::BindingResource<'_> {

@@ -1,7 +1,7 @@
 //! A program as pixels.
 //!
-//! A small scene is traced by a shader written for it. A large one, and any scene whose shader is still compiling,
-//! is traced by an interpreter that looks up a pruned list for each cell of a grid. Either way a picture takes one
+//! A small scene is traced by a shader written for it. Any other looks up a pruned list for each cell of a grid, and
+//! runs it through its own unrolled code or, if it is large or that is compiling, an interpreter. A picture takes one
 //! ray for each pixel, then more for the pixels on edges. All the work is cut into submissions of a few milliseconds.
 
 mod aids;
@@ -15,9 +15,11 @@ pub mod output;
 mod pace;
 mod renderer;
 mod shaders;
+mod shared;
 mod shot;
 mod stage;
 mod still;
+mod structure;
 mod tracer;
 
 pub use aids::{Aids, Ground, Inspection};
@@ -25,5 +27,5 @@ pub use bench::Timings;
 pub use gpu::{Gpu, RenderError};
 pub use layer::Layer;
 pub use renderer::{Renderer, Status};
-pub use shot::{Shot, Way};
+pub use shot::{Shot, Way, prepare};
 pub use still::MAX_SIDE;

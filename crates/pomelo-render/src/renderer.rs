@@ -1,15 +1,12 @@
 //! The live picture: a little work each frame, coarse while things change, then sharp.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use pomelo_codegen::Style;
-use pomelo_codegen::machine::Dialect;
 
 use crate::pace::Pace;
-use crate::shaders::Compiling;
-use crate::stage::Staging;
+use crate::stage::{GENERAL, Staging};
 use crate::tracer::{Pass, Tracer, Window};
 use crate::{Gpu, RenderError, Shot, Way};
 
@@ -45,18 +42,10 @@ impl Renderer {
     pub fn prepare_for_edits(&mut self) {
         self.tracer.stage.shaders.include_ground();
         if !self.tracer.gpu.is_software() {
-            [Style::Studio, Style::Classic].into_iter().for_each(|style| _ = self.general_interpreter(style));
+            for style in [Style::Studio, Style::Classic] {
+                self.tracer.stage.shaders.machine(style, &GENERAL);
+            }
         }
-    }
-
-    /// Compiles the one for the default look on any GPU, and waits for it.
-    pub fn prepare_general_interpreter(&mut self) -> Result<(), RenderError> {
-        self.general_interpreter(Style::Studio).wait().map(drop)
-    }
-
-    fn general_interpreter(&mut self, style: Style) -> Compiling {
-        let dialect = Dialect::general(pomelo_nodes::catalogue().iter().map(|kind| &**kind));
-        self.tracer.stage.shaders.machine(style, &Arc::new(dialect))
     }
 
     /// Limits the memory for pruned lists. With less, drawing is slower but the picture is the same.

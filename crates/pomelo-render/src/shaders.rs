@@ -1,15 +1,17 @@
 //! Pipelines, each compiled on a thread of its own and kept for as long as it may be useful again.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use pomelo_codegen::Style;
 use pomelo_codegen::live::{self, Source};
 use pomelo_codegen::machine::Dialect;
 
+use crate::film::Job;
+use crate::grid::{Counters, Level, Lookup};
 use crate::layouts::Layouts;
 use crate::{Gpu, RenderError};
 
-const FILM: &str = include_str!("wgsl/film.wgsl");
+static FILM: LazyLock<String> = LazyLock::new(|| Job::wgsl() + include_str!("wgsl/film.wgsl"));
 const CELLS: &str = include_str!("wgsl/cells.wgsl");
 
 /// How many of each sort are kept.
@@ -91,7 +93,7 @@ fn pipeline(
 
 /// The pipelines that work on finished samples: the search for edges, and the stretching of a coarse picture.
 pub fn finishing(gpu: &Gpu, layouts: &Layouts) -> Result<[wgpu::ComputePipeline; 2], RenderError> {
-    let text = [FILM, include_str!("wgsl/finish.wgsl")].concat();
+    let text = FILM.clone() + include_str!("wgsl/finish.wgsl");
     let groups = [&layouts.launch, &layouts.film];
     Ok([pipeline(gpu, &text, "find_edges", &groups)?, pipeline(gpu, &text, "stretch", &groups)?])
 }
@@ -165,7 +167,7 @@ impl Shaders {
         }
         let (own, ground) = (source.clone(), self.ground());
         let compiling = self.start(move |gpu, layouts| {
-            let text = live::module(style, &own, &[FILM, drawing(style), ground], &["draw"]);
+            let text = live::module(style, &own, &[&FILM, drawing(style), ground], &["draw"]);
             Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
         });
         keep(&mut self.written, (style, source.clone()), compiling)
@@ -181,7 +183,7 @@ impl Shaders {
         if let Some((_, found)) = reuse(&mut self.plain, |key| *key == exported) {
             return found.clone();
         }
-        let text = [&exported, FILM, include_str!("wgsl/plain.wgsl")].concat();
+        let text = [&exported, FILM.as_str(), include_str!("wgsl/plain.wgsl")].concat();
         let compiling = self.start(move |gpu, layouts| {
             Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
         });
@@ -213,10 +215,15 @@ impl Shaders {
             let draws = live::module(
                 style,
                 &source,
-                &[FILM, drawing(style), ground, CELLS, include_str!("wgsl/lookup.wgsl")],
+                &[&FILM, drawing(style), ground, CELLS, &Lookup::wgsl(), include_str!("wgsl/lookup.wgsl")],
                 &["draw"],
             );
-            let prunes = live::module(style, &Source::from(&*dialect), &[CELLS, include_str!("wgsl/prune.wgsl")], &["prune"]);
+            let prunes = live::module(
+                style,
+                &Source::from(&*dialect),
+                &[CELLS, &Level::wgsl(), &Counters::wgsl(), include_str!("wgsl/prune.wgsl")],
+                &["prune"],
+            );
             Ok(Pipelines {
                 draw: pipeline(gpu, &draws, "draw", &[&layouts.scene, &layouts.film, &layouts.grid])?,
                 prune: Some(pipeline(gpu, &prunes, "prune", &[&layouts.scene, &layouts.pruning])?),

@@ -21,6 +21,8 @@ pub enum Way {
     Pruned,
     /// A shader written for the scene, over the pruned grid, unless it is too large for one.
     Unrolled,
+    /// Like `Pruned`, with the interpreter for every kind, which stands in while a rewired scene's shader compiles.
+    General,
     /// The exported shader's code with every sample traced, and nothing to speed it up.
     Plain,
     /// The interpreter with nothing pruned and every sample traced, to measure the others against.
@@ -39,11 +41,26 @@ pub struct Shot {
     pub aids: Aids,
 }
 
+/// A smaller program is quicker to prepare than other threads are to wake.
+const LEAST_SHARED_OPS: usize = 2000;
+
+/// The program's own setup. Meanwhile, other threads make the tape and the frame that drawing it at `time` will need.
+pub fn prepare(program: &Program, time: f32) -> Result<Setup, Problem> {
+    if program.ops.len() < LEAST_SHARED_OPS {
+        return program.setup();
+    }
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| _ = program.kept_frame(time));
+        scope.spawn(|_| _ = program.tape());
+        program.setup()
+    })
+}
+
 impl Shot {
     /// From the scene's own camera, at its own settings.
     pub fn new(program: Arc<Program>, time: f32, size: UVec2) -> Result<Self, Problem> {
         Ok(Self {
-            setup: program.setup()?,
+            setup: prepare(&program, time)?,
             program,
             time,
             size,

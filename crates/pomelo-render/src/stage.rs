@@ -1,91 +1,26 @@
 //! Gets a scene ready to trace: picks the way, finds its pipelines, and fills the scene's buffers.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec4};
 use pomelo_codegen::Style;
-use pomelo_codegen::live::{self, Written};
-use pomelo_codegen::machine::{Code, Dialect, Palette, Unrolled};
-use pomelo_field::{Action, Beyond, Frame, Lattice, Program, Purpose, Tape};
+use pomelo_codegen::live;
+use pomelo_codegen::machine::{Code, Dialect};
+use pomelo_field::{Floor, Frame};
 use wgpu::BufferUsages;
 
-use crate::grid::{Contents, Grid, MOST_LIST_WORDS};
+use crate::grid::{Grid, MOST_LIST_WORDS};
 use crate::layouts::{Layouts, bind};
 use crate::shaders::{Compiling, Pipelines, Shaders};
+use crate::structure::Structure;
 use crate::{Gpu, RenderError, Shot, Way};
 
 /// Pruning goes along a tape and back, within the 65,535 turns that Mesa's software driver allows a thread.
 const LONGEST_SOFTWARE_TAPE: usize = 28_000;
 
-/// Beyond this, a shader written for the scene takes too long to compile.
-const LONGEST_WRITTEN_TAPE: usize = 600;
-const MANY_VALUES: usize = 4;
-
-/// What follows from a program alone, whatever the time.
-struct Structure {
-    program: Arc<Program>,
-    palette: Palette,
-    only_material: Option<u32>,
-    tape: Tape,
-    dialect: Result<Arc<Dialect>, RenderError>,
-    written: std::cell::OnceCell<Option<Written>>,
-    unrolled: std::cell::OnceCell<Option<Unrolled>>,
-}
-
-impl Structure {
-    fn of(program: &Arc<Program>) -> Self {
-        let (palette, tape) = (Palette::of(program), Tape::new(program));
-        Self {
-            only_material: palette.only(program),
-            dialect: Dialect::of(program, &tape).map(Arc::new).map_err(Into::into),
-            written: Default::default(),
-            unrolled: Default::default(),
-            program: program.clone(),
-            palette,
-            tape,
-        }
-    }
-
-    /// The interpreter takes several times as long for each instruction, so pruning has to remove most of them.
-    fn is_faster_written(&self, frame: &Frame, is_software: bool) -> bool {
-        // Values that vary with position or from copy to copy are seldom pruned, and each goes through memory.
-        let shaping = self.tape.whole.iter().filter(|entry| !entry.is_cosmetic());
-        let computed = shaping.map(|entry| match self.program[self.tape.instructions[entry.index()].op].action {
-            Action::Call(_, Purpose::Output(_)) => 1,
-            Action::Call(_, Purpose::Index) => MANY_VALUES,
-            _ => 0,
-        });
-        // A CPU is slow to look things up, and slower to build a grid for every frame.
-        let limit = match (is_software, self.program.is_animated()) {
-            _ if computed.sum::<usize>() >= MANY_VALUES || self.escapes_the_grid(frame) => LONGEST_WRITTEN_TAPE,
-            (false, _) => 24,
-            (true, false) => 120,
-            (true, true) => 240,
-        };
-        self.tape.whole.len() <= limit
-    }
-
-    /// Whether most of the work lies in endless shapes that no grid covers.
-    fn escapes_the_grid(&self, frame: &Frame) -> bool {
-        frame.extent.beyond == Beyond::Anything
-            && self.program.lattice(frame, &self.tape).is_none()
-            && 6 * self.tape.outside(&self.program, frame).len() > self.tape.whole.len()
-    }
-
-    fn unrolled(&self, frame: &Frame) -> Option<&Unrolled> {
-        let Self { program, tape, palette, dialect, unrolled, .. } = self;
-        let unroll = || {
-            let (dialect, mut code) = (dialect.as_ref().ok()?, Code::new(program, palette));
-            code.add_records(program, frame, tape, palette, dialect);
-            Unrolled::new(program, tape, dialect, &code)
-        };
-        unrolled.get_or_init(unroll).as_ref()
-    }
-
-    fn written(&self) -> Option<&Written> {
-        self.written.get_or_init(|| Written::new(&self.program)).as_ref()
-    }
-}
+/// The interpreter for every built-in kind.
+pub static GENERAL: LazyLock<Arc<Dialect>> =
+    LazyLock::new(|| Arc::new(Dialect::general(pomelo_nodes::catalogue().iter().map(|kind| &**kind))));
 
 #[derive(Clone)]
 enum Method {
@@ -97,8 +32,8 @@ enum Method {
 /// A scene that is on the GPU.
 pub struct Staged {
     shot: Shot,
-    frame: Frame,
-    floor: Vec4,
+    frame: Arc<Frame>,
+    floor: Option<Floor>,
     method: Method,
     table_start: u32,
     pub pipelines: Pipelines,
@@ -119,6 +54,8 @@ pub struct Stage {
     numbers: wgpu::Buffer,
     code: wgpu::Buffer,
     structure: Option<Structure>,
+    /// The one before. A large one is slow to free, which can wait until the GPU has work.
+    pub outdated: Option<Structure>,
     pub staged: Option<Staged>,
     pub grid: Option<Grid>,
     pub spare_list_words: u32,
@@ -143,6 +80,7 @@ impl Stage {
             numbers: gpu.buffer("numbers", 16 * live::MAX_NUMBERS, BufferUsages::UNIFORM),
             code: gpu.buffer("code", 16, BufferUsages::STORAGE),
             structure: None,
+            outdated: None,
             staged: None,
             grid: None,
             spare_list_words: MOST_LIST_WORDS,
@@ -159,7 +97,7 @@ impl Stage {
 
     /// How long the tape is, as a measure of how slow the scene may be.
     pub fn weight(&self) -> usize {
-        self.structure.as_ref().map_or(0, |structure| structure.tape.instructions.len())
+        self.structure.as_ref().map_or(0, |structure| structure.tape().instructions.len())
     }
 
     /// With `waits`, it blocks until the best pipelines are compiled.
@@ -177,9 +115,9 @@ impl Stage {
             staged.shot = shot.clone();
             return Ok(Staging::Kept);
         }
-        let frame = shot.program.at(shot.time)?;
-        let structure = self.structure.take().filter(|structure| Arc::ptr_eq(&structure.program, &shot.program));
-        let structure = structure.unwrap_or_else(|| Structure::of(&shot.program));
+        let frame = shot.program.kept_frame(shot.time)?;
+        self.outdated = self.structure.take_if(|structure| !Arc::ptr_eq(&structure.program, &shot.program));
+        let structure = self.structure.take().unwrap_or_else(|| Structure::of(&shot.program));
         let chosen = self.choose(shot, style, &structure, &frame, waits);
         let structure = self.structure.insert(structure);
         let Some((method, pipelines, awaited)) = chosen? else { return Ok(Staging::Compiling) };
@@ -192,12 +130,12 @@ impl Stage {
                 self.gpu.queue.write_buffer(&self.numbers, 0, bytemuck::cast_slice(&numbers));
             }
             Method::Machine { dialect, is_pruned, is_unrolled } => {
-                code.add_records(&shot.program, &frame, &structure.tape, &structure.palette, dialect);
+                code.add_records(&shot.program, &frame, structure.tape(), &structure.palette, dialect);
                 if let Some(unrolled) = is_unrolled.then(|| structure.unrolled(&frame)).flatten() {
                     let numbers = unrolled.numbers(&shot.program, &frame, &structure.palette, &code);
                     self.gpu.queue.write_buffer(&self.numbers, 0, bytemuck::cast_slice(&numbers));
                 }
-                let contents = contents(structure, &frame, &code, *is_pruned);
+                let contents = structure.contents(&frame, &code, *is_pruned);
                 self.grid.get_or_insert_with(|| Grid::new(&self.gpu, self.spare_list_words)).reset(&contents);
             }
             Method::Plain => {}
@@ -208,9 +146,16 @@ impl Stage {
                 self.gpu.buffer("code", (bytes.len() + bytes.len() / 4).next_multiple_of(16), BufferUsages::STORAGE);
         }
         self.gpu.queue.write_buffer(&self.code, 0, bytes);
-        let floor = shot.program.floor(&frame).filter(|_| shot.way != Way::Unpruned).unwrap_or_default();
-        self.staged =
-            Some(Staged { shot: shot.clone(), frame, floor, method, table_start: code.table_start, pipelines, awaited });
+        let floor = shot.program.floor(&frame).filter(|_| shot.way != Way::Unpruned);
+        self.staged = Some(Staged {
+            shot: shot.clone(),
+            frame,
+            floor,
+            method,
+            table_start: code.table_start,
+            pipelines,
+            awaited,
+        });
         Ok(Staging::Loaded)
     }
 
@@ -224,34 +169,40 @@ impl Stage {
         waits: bool,
     ) -> Result<Option<(Method, Pipelines, Option<Compiling>)>, RenderError> {
         let is_software = self.gpu.is_software();
-        let wants_written =
-            shot.way == Way::Written || shot.way == Way::Automatic && structure.is_faster_written(frame, is_software);
-        let may_prune = style != Style::Contours && shot.way != Way::Unpruned;
-        let is_pruned = may_prune && !wants_written;
-        let (method, compiling) = match wants_written.then(|| structure.written()).flatten() {
-            _ if shot.way == Way::Plain => {
+        let way = if shot.way == Way::Automatic { structure.fastest_way(frame, is_software) } else { shot.way };
+        let is_pruned = style != Style::Contours && way != Way::Unpruned;
+        let (method, compiling) = match way {
+            Way::Plain => {
                 let table_start = Code::new(&shot.program, &structure.palette).table_start;
                 (Method::Plain, self.shaders.plain(pomelo_codegen::wgsl(&shot.program, &shot.setup)?.text, table_start))
             }
-            Some(written) => (Method::Written, self.shaders.written(style, &written.source)),
-            None if is_software && structure.tape.whole.len() > LONGEST_SOFTWARE_TAPE => {
+            Way::Written if let Some(written) = structure.written() => {
+                (Method::Written, self.shaders.written(style, &written.source))
+            }
+            _ if is_software && structure.tape().whole.len() > LONGEST_SOFTWARE_TAPE => {
                 return Err(RenderError::TooHeavyForSoftware);
             }
-            None => {
+            Way::Unrolled if let Some(unrolled) = structure.unrolled(frame) => {
                 let dialect = structure.dialect.clone()?;
-                let unrolled = (shot.way == Way::Unrolled).then(|| structure.unrolled(frame)).flatten();
-                let compiling = match unrolled {
-                    Some(unrolled) => self.shaders.unrolled(style, &unrolled.source, &dialect),
-                    None => self.shaders.machine(style, &dialect),
-                };
-                (Method::Machine { dialect, is_pruned: may_prune, is_unrolled: unrolled.is_some() }, compiling)
+                let compiling = self.shaders.unrolled(style, &unrolled.source, &dialect);
+                (Method::Machine { dialect, is_pruned, is_unrolled: true }, compiling)
+            }
+            _ => {
+                let own = structure.dialect.clone()?;
+                let dialect = if way == Way::General && GENERAL.covers(&own) { GENERAL.clone() } else { own };
+                let compiling = self.shaders.machine(style, &dialect);
+                (Method::Machine { dialect, is_pruned, is_unrolled: false }, compiling)
             }
         };
         if let Some(ready) = if waits { Some(compiling.wait()) } else { compiling.ready() } {
             return Ok(Some((method, ready?, None)));
         }
         let stand_in = structure.dialect.as_ref().ok().and_then(|dialect| self.shaders.stand_in(style, dialect));
-        Ok(stand_in.map(|(dialect, pipelines)| (Method::Machine { dialect, is_pruned, is_unrolled: false }, pipelines, Some(compiling))))
+        // A grid would not repay its building for a scene that is best drawn without one.
+        let is_pruned = is_pruned && !(is_software && way == Way::Written);
+        Ok(stand_in.map(|(dialect, pipelines)| {
+            (Method::Machine { dialect, is_pruned, is_unrolled: false }, pipelines, Some(compiling))
+        }))
     }
 
     /// Sets the camera and the rest for a picture of this size.
@@ -265,22 +216,9 @@ impl Stage {
         } else {
             numbers.extend([staged.table_start as f32, structure.only_material.map_or(-1.0, |place| place as f32)]);
             numbers.extend(live::packed_settings(setup, &staged.frame.extent).iter().flat_map(Vec4::to_array));
-            numbers.extend(staged.floor.to_array());
+            numbers.extend(live::packed_floor(staged.floor).iter().flat_map(Vec4::to_array));
             numbers.extend(staged.shot.aids.packed().iter().flat_map(Vec4::to_array));
         }
         self.gpu.queue.write_buffer(&self.frame, 0, bytemuck::cast_slice(&numbers));
     }
-}
-
-fn contents(structure: &Structure, frame: &Frame, code: &Code, is_pruned: bool) -> Contents {
-    let Structure { program, tape, .. } = structure;
-    let slope = program.root.map_or(1.0, |root| frame.facts(root).slope.max(1.0));
-    let (detail, period, outside, outside_slope) = match (program.lattice(frame, tape), frame.extent.beyond) {
-        (Some(Lattice { period, cell, outside }), _) => (cell, period, outside, 1.0),
-        (None, Beyond::Nothing) => (frame.extent.detail, Vec3::ZERO, Vec::new(), 1.0),
-        (None, Beyond::Planes) => (frame.extent.detail, Vec3::ZERO, tape.outside(program, frame), 1.0),
-        (None, Beyond::Anything) => (frame.extent.detail, Vec3::ZERO, tape.outside(program, frame), slope),
-    };
-    let lists = code.list(&tape.whole).chain(code.list(&outside)).collect();
-    Contents { lists, slope, outside_slope, detail: is_pruned.then_some(detail), period }
 }

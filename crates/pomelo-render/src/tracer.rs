@@ -141,6 +141,7 @@ impl Tracer {
         }
         drop(compute);
         self.jobs.submit(&self.gpu, encoder);
+        self.stage.outdated = None;
     }
 
     fn prune(
@@ -171,6 +172,7 @@ impl Tracer {
             origin: bound.origin,
             size,
             first_tile: chunk.groups.start,
+            tile_count: chunk.groups.len() as u32,
             tile_stride: chunk.stride,
             mode,
             rays_per_edge: bound.shot.setup.render.aa.pow(2),
@@ -179,7 +181,7 @@ impl Tracer {
             turn: film.turn,
             test_loop: if self.gpu.is_software() { 3 } else { 0 },
         });
-        let ([find_edges, stretch], tiles) = (&self.finishing, UVec2::new(chunk.groups.len() as u32, 1));
+        let ([find_edges, stretch], tiles) = (&self.finishing, chunk.groups.len() as u32);
         let finish = |compute: &mut wgpu::ComputePass, pipeline, groups: UVec2| {
             compute.set_pipeline(pipeline);
             compute.set_bind_group(0, &film.launch_group, &[]);
@@ -187,14 +189,14 @@ impl Tracer {
         };
         compute.set_bind_group(1, &film.group, &[job]);
         if mode == Job::EDGES {
-            finish(compute, find_edges, tiles);
+            finish(compute, find_edges, UVec2::new(tiles.div_ceil(8), 1));
         }
         compute.set_pipeline(&pipelines.draw);
         compute.set_bind_group(0, &bound.scene, &[]);
         compute.set_bind_group(2, bound.grid.as_ref().map(|[drawing, _]| drawing), &[]);
         match mode {
             Job::EDGES => compute.dispatch_workgroups_indirect(&film.launch, 12 * u64::from(film.turn)),
-            _ => compute.dispatch_workgroups(tiles.x, 1, 1),
+            _ => compute.dispatch_workgroups(tiles, 1, 1),
         }
         if mode == Job::COARSE && chunk.groups.end == tile_count(size) {
             finish(compute, stretch, film.size.map(|pixels| pixels.div_ceil(8)));

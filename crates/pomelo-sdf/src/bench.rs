@@ -22,7 +22,8 @@ pub struct Bench {
     /// Time the exported shader's code, with no acceleration
     #[arg(long)]
     plain: bool,
-    /// Also count the pixels that differ from the unpruned picture with every sample traced
+    /// Also count the pixels that differ from the unpruned picture with every sample traced, and time an
+    /// edit that needs a new shader
     #[arg(long)]
     compare: bool,
     /// Print one JSON object
@@ -39,6 +40,7 @@ impl Bench {
         let mut renderer = Renderer::new(&gpu)?;
         let timings = opened.located(renderer.bench(&shot))?;
         let percent_off = opened.located(self.compare.then(|| renderer.percent_off(&shot)).transpose())?;
+        let rewire_ms = opened.located(if self.compare { renderer.rewire_ms(&shot) } else { Ok(None) })?;
         let rounded = |value: f64| (value * 1e3).round() / 1e3;
         let passes = timings.passes.iter().map(|(pass, time)| (pass.clone(), rounded(*time).into()));
         let report = json!({
@@ -47,6 +49,7 @@ impl Bench {
             "frame_ms": rounded(timings.frame_ms),
             "full_update_ms": rounded(timings.full_update_ms),
             "edit_ms": rounded(timings.edit_ms),
+            "rewire_ms": rewire_ms.map(rounded),
             "first_picture_ms": rounded(timings.first_picture_ms),
             "gpu_memory_mb": rounded(timings.gpu_memory_mb),
             "percent_off": percent_off.map(rounded),

@@ -7,10 +7,11 @@ use serde_json::Value;
 
 use crate::{Outcome, bench_scenes, release_binary, root};
 
-const COLUMNS: [(&str, &str); 6] = [
+const COLUMNS: [(&str, &str); 7] = [
     ("Frame", "frame_ms"),
     ("Full update", "full_update_ms"),
     ("Edit to frame", "edit_ms"),
+    ("Rewire to frame", "rewire_ms"),
     ("First picture", "first_picture_ms"),
     ("Memory, MB", "gpu_memory_mb"),
     ("Pixels off, %", "percent_off"),

@@ -19,62 +19,67 @@ var<private> is_on_open_floor: bool;
 struct Question {
     p: vec3f,
     enough: f32,
-    is_over: bool,
+    is_asked: bool,
+}
+
+fn march_question(m: March, ray: Ray) -> Question {
+    return Question(ray.origin + m.t * ray.direction, ray.width + ray.spread * m.t, !m.is_over);
+}
+
+fn shadow_question(s: Shadow) -> Question {
+    return Question(seen_spot.p + s.t * s.to_light, s.lit * s.t / s.sharpness, !is_shadow_over(s));
 }
 
 fn run_phase(ray: Ray, phase: i32) {
-    if phase >= phase_count {
-        return;
-    }
     var m = March();
     var s = Shadow();
     var taken = 0;
     var size = 0.0;
     var toward = vec3f(1.0);
     var sum = vec3f(0.0);
+    var next = Question();
     if phase == MARCHING {
         m = start_march(ray, sight_range());
-        is_on_open_floor = has_floor() && m.in_box.x > m.in_box.y && dot(frame.floor, vec4f(ray.origin, 1.0)) > 0.0;
+        is_on_open_floor = sees_only_floor(m, ray);
         if is_on_open_floor {
-            let to_floor = dot(frame.floor, vec4f(ray.origin, 1.0)) / max(-dot(frame.floor.xyz, ray.direction), 1e-20);
-            m.outside = select(EMPTY, to_floor, to_floor <= m.end);
-            m.inside = m.outside;
-            m.is_over = true;
+            m = marched_to_floor(m, ray);
         }
+        next = march_question(m, ray);
     } else if phase == SLOPING {
         size = gradient_size(ray, seen_spot.t);
-        taken = select(0, 4, is_on_open_floor);
+        next = Question(seen_spot.p + size * toward, 2.0 * size, !is_on_open_floor);
     } else if phase == SHADOWING {
-        s = way_to_light(seen_spot.p, seen_spot.uphill);
+        s = shortened_over_floor(way_to_light(seen_spot.p, seen_spot.uphill), seen_spot.p);
+        next = shadow_question(s);
     } else {
         size = next_height(0.0);
         toward = normalize(seen_spot.uphill);
+        next = Question(seen_spot.p + size * toward, size, true);
     }
 
-    loop {
-        var asked = Question(seen_spot.p + size * toward, size, taken == OCCLUSION_SAMPLES);
-        if phase == MARCHING {
-            asked = Question(ray.origin + m.t * ray.direction, ray.width + ray.spread * m.t, m.is_over);
-        } else if phase == SLOPING {
-            asked = Question(asked.p, 2.0 * size, taken == 4);
-        } else if phase == SHADOWING {
-            asked = Question(seen_spot.p + s.t * s.to_light, s.lit * s.t / s.sharpness, is_shadow_over(s));
-        }
-        if asked.is_over {
-            break;
-        }
-        let room = sampled(asked.p, asked.enough, phase == MARCHING);
-        taken++;
-        if phase == MARCHING {
-            m = step_march(m, ray, room.y);
-        } else if phase == SLOPING {
-            sum += toward * room.x;
-            toward = next_corner(toward);
-        } else if phase == SHADOWING {
-            s = step_shadow(s, room);
-        } else {
-            seen_spot.closed += shortfall(room.x, size, seen_spot.uphill);
-            size = next_height(size);
+    // With the test at the loop's end, a driver can compute the scene's constant parts ahead of it.
+    if next.is_asked {
+        loop {
+            let room = sampled(next.p, next.enough, phase == MARCHING);
+            taken++;
+            if phase == MARCHING {
+                m = step_march(m, ray, room.y);
+                next = march_question(m, ray);
+            } else if phase == SLOPING {
+                sum += toward * room.x;
+                toward = next_corner(toward);
+                next = Question(seen_spot.p + size * toward, 2.0 * size, taken < 4);
+            } else if phase == SHADOWING {
+                s = step_shadow(s, room);
+                next = shadow_question(s);
+            } else {
+                seen_spot.closed += shortfall(room.x, size, seen_spot.uphill);
+                size = next_height(size);
+                next = Question(seen_spot.p + size * toward, size, taken < OCCLUSION_SAMPLES);
+            }
+            if !next.is_asked {
+                break;
+            }
         }
     }
 
@@ -98,10 +103,12 @@ fn phases_in_one_call(ray: Ray) {
 // Copies are faster while they are small.
 fn phases_in_copies(ray: Ray) {
     run_phase(ray, MARCHING);
-    run_phase(ray, SLOPING);
-    run_phase(ray, SHADOWING);
-    if OCCLUSION_SAMPLES > 0 {
-        run_phase(ray, OCCLUDING);
+    if seen_hit.found {
+        run_phase(ray, SLOPING);
+        run_phase(ray, SHADOWING);
+        if OCCLUSION_SAMPLES > 0 {
+            run_phase(ray, OCCLUDING);
+        }
     }
 }
 

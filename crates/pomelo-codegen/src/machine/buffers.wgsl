@@ -7,6 +7,10 @@ struct Frame {
     settings: array<vec4f, SETTING_COUNT>,
     // The gradient and the distance at the origin of the one plane that is all there is outside the box, or zero.
     floor: vec4f,
+    // Outside this box, the other shapes are at least `fence_rate` times as far as it is. That is 0 if unknown.
+    fence_low: vec3f,
+    fence_rate: f32,
+    fence_high: vec3f,
     // The grid's normal and spacing, and the section's normal and offset. Each is zero while it is off.
     ground: vec4f,
     section: vec4f,
@@ -19,10 +23,6 @@ struct Frame {
 @group(0) @binding(1) var<uniform> numbers: array<vec4f, NUMBER_COUNT>;
 // The palette, two words for each material. Then the table, then the machine's records.
 @group(0) @binding(2) var<storage, read> code: array<vec4u>;
-
-fn has_floor() -> bool {
-    return any(frame.floor.xyz != vec3f());
-}
 
 fn material(place: f32) -> Material {
     let first = bitcast<vec4f>(code[2u * u32(place)]);

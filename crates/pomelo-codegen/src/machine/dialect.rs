@@ -150,6 +150,12 @@ impl Dialect {
         self.formulas.len() + self.registers + usize::from(self.has_wires) + usize::from(self.has_loops)
     }
 
+    /// Reading arguments from registers about doubles a formula.
+    pub(crate) fn bulk(&self) -> usize {
+        let formulas = self.formulas.values().map(|formula| crate::live::bulk(&formula.function));
+        formulas.sum::<usize>() * if self.has_wires { 2 } else { 1 }
+    }
+
     /// Each formula's class and id, in the order of opcodes, which start at 1.
     pub(super) fn opcodes(&self) -> impl Iterator<Item = ((Class, u64), u32)> {
         self.formulas.keys().copied().zip(1..)

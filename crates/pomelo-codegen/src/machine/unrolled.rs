@@ -12,7 +12,7 @@ use pomelo_nodes::Binding;
 use pomelo_nodes::wgsl::{self, Item};
 
 use super::{Code, Dialect, Palette};
-use crate::live::{MAX_NUMBERS, Source, paints};
+use crate::live::{MAX_NUMBERS, Source, paints, whole_bulk};
 
 /// Tests are nested so that no more than this many stand side by side.
 const FAN_OUT: usize = 4;
@@ -37,7 +37,8 @@ impl Unrolled {
              {body}return Outcome(so_far, 1.0, surface);\n}}",
             include_str!("unrolled.wgsl")
         )));
-        (writer.slots.len() < MAX_NUMBERS).then_some(Self { source: Source(writer.items), slots: writer.slots })
+        let source = Source { items: writer.items, bulk: whole_bulk(program) };
+        (writer.slots.len() < MAX_NUMBERS).then_some(Self { source, slots: writer.slots })
     }
 
     /// The contents of `numbers`.
@@ -197,7 +198,9 @@ impl Writer<'_> {
                 }
             }
             (Step::Begin, _) => String::new(),
-            (Step::End, Action::Shape(Shape { form: Form::Gather { cell, .. }, .. })) => self.close_loop(*cell, company),
+            (Step::End, Action::Shape(Shape { form: Form::Gather { cell, .. }, .. })) => {
+                self.close_loop(*cell, company)
+            }
             _ => unreachable!("a step suits its operation"),
         };
         let runs = &mut self.body().runs;

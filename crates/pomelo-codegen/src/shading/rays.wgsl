@@ -33,11 +33,11 @@ fn camera_ray(place: vec2f) -> Ray {
     return Ray(EYE, normalize(axes[2] + across), 0.0, pixel);
 }
 
-// Where a ray enters and leaves the box around the shapes, grown by a margin. It misses if it leaves first.
-fn box_crossing(origin: vec3f, direction: vec3f, margin: f32) -> vec2f {
+// Where a ray enters and leaves a box. It misses if it leaves first.
+fn box_crossing(origin: vec3f, direction: vec3f, low: vec3f, high: vec3f) -> vec2f {
     let pace = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
-    let to_low = (BOX_LOW - margin - origin) * pace;
-    let to_high = (BOX_HIGH + margin - origin) * pace;
+    let to_low = (low - origin) * pace;
+    let to_high = (high - origin) * pace;
     let enters = min(to_low, to_high);
     let leaves = max(to_low, to_high);
     return vec2f(max(max(enters.x, enters.y), max(enters.z, 0.0)), min(leaves.x, min(leaves.y, leaves.z)));
@@ -73,63 +73,66 @@ struct March {
 
 fn start_march(ray: Ray, far: f32) -> March {
     let furthest = length(max(abs(BOX_LOW - ray.origin), abs(BOX_HIGH - ray.origin)));
-    let in_box = box_crossing(ray.origin, ray.direction, ray.width + ray.spread * furthest);
+    let margin = ray.width + ray.spread * furthest;
+    let in_box = box_crossing(ray.origin, ray.direction, BOX_LOW - margin, BOX_HIGH + margin);
     let t = select(in_box.x, 0.0, ENDLESS);
     let end = select(in_box.y, far, ENDLESS);
     return March(t, end, in_box, t, 0.0, 0.0, t, EMPTY, 0, false, false, t > end);
+}
+
+// The least step that is safe although it is longer than the room: beside a surface, among planes, or in a hurry.
+fn leap(m: March, room: f32, falling: f32, pixel: f32, is_alongside: bool) -> f32 {
+    var least = stride(m.steps, m.t, m.end);
+    if is_alongside && abs(m.last_falling - falling - 0.07) < 0.072 {
+        // A smooth, convex surface is no nearer than the last two samples say, so a ray need not creep along it.
+        least = max(least, min(room / max(falling, 1e-9), min(2.0 * (m.t - m.last_t), 4.0 * pixel)));
+    }
+    if ONLY_PLANES && (m.t < m.in_box.x || m.t > m.in_box.y) {
+        // A ray that enters a plane stays inside it, so no leap can miss one.
+        let to_box = select(EMPTY, m.in_box.x - m.t, m.t < m.in_box.x && m.in_box.x < m.in_box.y);
+        least = max(least, min(15.0 * (m.t + room), 1.0001 * to_box));
+    }
+    return least;
 }
 
 // Sphere tracing, given the room around the ray's tip. Steps are stretched as far as the last two samples predict to
 // be safe, and taken back if they were not.
 fn step_march(before: March, ray: Ray, room: f32) -> March {
     var m = before;
-    m.steps += 1;
-    m.is_over = m.steps >= MAX_STEPS + STRIDES;
-    m.stretched = false;
     let pixel = ray.width + ray.spread * m.t;
     let last_step = m.t - m.last_t;
-    if before.stretched && last_step > m.last_room + abs(room) - 0.05 * min(abs(room), 2.0 * pixel) {
+    if m.stretched && last_step > m.last_room + abs(room) - 0.05 * min(abs(room), 2.0 * pixel) {
         m.t = m.last_t + m.last_room;
-        return m;
-    }
+        m.stretched = false;
+    } else {
+        let falling = select(1.0, min((m.last_room - room) / last_step, 1.0), last_step != 0.0);
+        let to_surface = room / max(falling, 1e-9);
+        let tolerance = 0.01 * pixel + 4e-7 * (m.t + length(ray.origin));
+        // Only two samples that are both close tell how the field falls here.
+        let is_alongside = m.steps > 0 && max(room, abs(m.last_room)) < 0.6 * pixel + tolerance;
+        let has_hit = abs(to_surface) < tolerance && (is_alongside || room < 0.0 || m.inside < EMPTY);
+        m.grazed = m.grazed || (!has_hit && falling < 0.0 && m.last_room > 0.0 && m.last_room < 0.7 * pixel);
+        m.inside = select(select(m.inside, m.t, room < 0.0), m.t + to_surface, has_hit);
+        m.outside = select(select(m.t, m.outside, room < 0.0), m.inside, has_hit);
+        m.is_over = m.inside - m.outside < tolerance || m.t + room > m.end;
 
-    let falling = select(1.0, min((m.last_room - room) / last_step, 1.0), last_step != 0.0);
-    let to_surface = room / max(falling, 1e-9);
-    let tolerance = 0.03 * pixel + 4e-7 * (m.t + length(ray.origin));
-    // Only two samples that are both close tell how the field falls here.
-    let is_alongside = m.steps > 1 && max(room, abs(m.last_room)) < 0.6 * pixel + tolerance;
-    if abs(to_surface) < tolerance && (is_alongside || room < 0.0 || m.inside < EMPTY) {
-        m.outside = m.t + to_surface;
-        m.inside = m.outside;
-        m.is_over = true;
-        return m;
+        var next = m.t + to_surface;
+        m.stretched = false;
+        if m.inside < EMPTY {
+            next = select(0.5 * (m.outside + m.inside), next, next > m.outside && next < m.inside);
+        } else {
+            let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
+            let least = max(leap(before, room, falling, pixel, is_alongside), 2.0 * tolerance);
+            m.stretched = guess > max(least, room);
+            next = min(m.t + max(guess, least), m.end);
+        }
+        m.last_t = m.t;
+        m.last_room = room;
+        m.last_falling = falling;
+        m.t = next;
     }
-    m.grazed = m.grazed || (falling < 0.0 && m.last_room > 0.0 && m.last_room < 0.7 * pixel);
-    m.last_t = m.t;
-    m.last_room = room;
-    m.last_falling = falling;
-    m.inside = select(m.inside, m.t, room < 0.0);
-    m.outside = select(m.t, m.outside, room < 0.0);
-    m.is_over = m.is_over || m.inside - m.outside < tolerance || m.t + room > m.end;
-    if m.inside < EMPTY {
-        m.t += to_surface;
-        m.t = select(0.5 * (m.outside + m.inside), m.t, m.t > m.outside && m.t < m.inside);
-        return m;
-    }
-
-    let guess = room * clamp(1.85 / (1.0 + falling), 1.0, 3.0);
-    var leap = max(stride(before.steps, m.t, m.end), 2.0 * tolerance);
-    if is_alongside && abs(before.last_falling - falling - 0.07) < 0.072 {
-        // A smooth, convex surface is no nearer than the last two samples say, so a ray need not creep along it.
-        leap = max(leap, min(to_surface, min(2.0 * last_step, 4.0 * pixel)));
-    }
-    if ONLY_PLANES && (m.t < m.in_box.x || m.t > m.in_box.y) {
-        // A ray that enters a plane stays inside it, so no leap can miss one.
-        let to_box = select(EMPTY, m.in_box.x - m.t, m.t < m.in_box.x && m.in_box.x < m.in_box.y);
-        leap = max(leap, min(15.0 * (m.t + room), 1.0001 * to_box));
-    }
-    m.stretched = guess > max(leap, room);
-    m.t = min(m.t + max(guess, leap), m.end);
+    m.steps += 1;
+    m.is_over = m.is_over || m.steps >= MAX_STEPS + STRIDES;
     return m;
 }
 
@@ -171,7 +174,7 @@ fn gradient(ray: Ray, t: f32) -> vec3f {
 }
 
 // A way to the light. `lit` is less, the closer it has come to a surface, and below `faintest` it is none.
-// Steps within the penumbra are shortened to `pace`, which smooths the shadows of sharp edges.
+// Steps near the penumbra are shortened to as little as `pace`, which smooths sharp edges' shadows.
 struct Shadow {
     to_light: vec3f,
     sharpness: f32,
@@ -189,7 +192,7 @@ fn start_shadow(p: vec3f, uphill: vec3f, sharpness: f32, faintest: f32, pace: f3
     var end = select(0.0, SHADOW_REACH, SHADOWS && dot(uphill, to_light) > 0.0);
     if !ENDLESS {
         let widest_penumbra = min(end, distance(BOX_LOW, BOX_HIGH)) / max(sharpness, 1.0);
-        end = min(end, box_crossing(p, to_light, widest_penumbra).y);
+        end = min(end, box_crossing(p, to_light, BOX_LOW - widest_penumbra, BOX_HIGH + widest_penumbra).y);
     }
     let t = max(SHADOW_START, 1e-4 * length(p) + 1e-20);
     return Shadow(to_light, sharpness, faintest, pace, t, end, 1.0, vec2f(0.0), 0);
@@ -208,7 +211,8 @@ fn step_shadow(before: Shadow, room: vec2f) -> Shadow {
     // Alongside a surface the light hardly changes, so there is no need to creep.
     let falling = (s.last.y - room.y) / (s.t - s.last.x);
     let alongside = min(0.5 * penumbra, room.y / max(falling, 1e-9));
-    let pace = select(1.0, s.pace, room.x < 1.3 * s.lit * penumbra);
+    // A crease in the field can dip into the penumbra between two samples that are both outside it.
+    let pace = clamp(1.2 - 1.2 * s.lit * penumbra / max(room.x, 1e-20), s.pace, 1.0);
     s.last = vec2f(s.t, room.y);
     s.t += max(max(room.y, alongside) * pace, stride(s.steps, s.t, s.end));
     s.steps += 1;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
-use pomelo_field::{Caster, Frame, NodeUse, Program, Ray, Setup, Tape};
+use pomelo_field::{Caster, Frame, NodeUse, Program, Ray, Setup};
 use pomelo_scene::{Name, Node, Problem, Scene, Wire, fresh_name};
 
 use super::viewing::Solo;
@@ -13,8 +13,7 @@ use crate::Session;
 pub struct Subject {
     pub program: Arc<Program>,
     pub time: f32,
-    frame: OnceLock<Option<Frame>>,
-    tape: OnceLock<Tape>,
+    frame: OnceLock<Option<Arc<Frame>>>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,7 +26,7 @@ pub struct Pick {
 
 impl Subject {
     pub fn new(program: Arc<Program>, time: f32) -> Self {
-        Self { program, time, frame: OnceLock::new(), tape: OnceLock::new() }
+        Self { program, time, frame: OnceLock::new() }
     }
 
     pub fn is(&self, program: &Arc<Program>, time: f32) -> bool {
@@ -36,12 +35,12 @@ impl Subject {
 
     /// None where the picture has a problem, which the renderer reports.
     pub fn frame(&self) -> Option<&Frame> {
-        self.frame.get_or_init(|| self.program.at(self.time).ok()).as_ref()
+        self.frame.get_or_init(|| self.program.kept_frame(self.time).ok()).as_deref()
     }
 
     pub fn caster(&self) -> Option<Caster<'_>> {
         self.program.root?;
-        Caster::new(&self.program, self.frame()?, self.tape.get_or_init(|| Tape::new(&self.program))).ok()
+        Caster::new(&self.program, self.frame()?, self.program.tape()).ok()
     }
 
     pub fn pick(&self, ray: Ray) -> Option<Pick> {

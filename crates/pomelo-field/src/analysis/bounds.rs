@@ -20,7 +20,8 @@ fn usable(bounds: Aabb) -> Aabb {
 impl Analysis<'_> {
     pub fn framing(mut self) -> Aabb {
         self.find_bounds(false);
-        usable(self.detail(&mut Vec::new()))
+        let bounds = self.program.root.map_or(Aabb::EMPTY, |root| self.facts[root.index()].bounds);
+        usable(if bounds.is_endless() { self.detail(&mut Vec::new()) } else { bounds })
     }
 
     pub(super) fn extent(&mut self) -> Extent {

@@ -113,7 +113,8 @@ impl Program {
         ops.push(Op { action: Action::Constant(Vec4::ZERO), width: 1, rate: Rate::Constant, node: 0 });
         ops.push(Op { action: Action::Point, width: 3, rate: Rate::Point, node: 0 });
         let nodes = Vec::with_capacity(scene.nodes.len());
-        let program = Self { scene: scene.clone(), ops, nodes, table: Vec::new(), root: None };
+        let program =
+            Self { scene: scene.clone(), ops, nodes, table: Vec::new(), root: None, kept: Default::default() };
         let Some(output) = &scene.output else { return Ok(program) };
         let output = Wire::from_node(output.clone());
         let mut lowering = Lowering {

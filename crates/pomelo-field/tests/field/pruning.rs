@@ -1,6 +1,7 @@
 //! What bounds and slopes promise, on random graphs.
 
 use std::array::from_fn;
+use std::collections::BTreeSet;
 
 use glam::Vec3;
 use pomelo_field::{Beyond, Evaluator, Program, Tape};
@@ -45,6 +46,25 @@ fn a_pruned_list_has_the_same_surface_inside_its_cell() {
         }
     }
     assert!(after * 3 < before * 2, "pruning left {after} of {before} entries");
+}
+
+#[test]
+fn instructions_of_one_company_are_pruned_together() {
+    let (mut instructions, mut all_companies) = (0, 0);
+    for seed in 0..150 {
+        let program = Program::lower(&random::scene(seed, 25)).unwrap();
+        let (tape, mut rng) = (Tape::new(&program), fastrand::Rng::with_seed(seed));
+        let (companies, mut list) = (tape.companies().unwrap(), tape.whole.clone());
+        for _ in 0..4 {
+            let needs: Vec<_> = list.iter().map(|_| [[1, 0], [0, 1], [1, 1], [1, 1]][rng.usize(..4)]).collect();
+            list = tape.shorten(&program, &list, &needs, 1).remove(0);
+            let kept: BTreeSet<_> = list.iter().map(|entry| companies[entry.index()]).collect();
+            assert_eq!(companies.iter().filter(|company| kept.contains(company)).count(), list.len(), "seed {seed}");
+        }
+        (instructions, all_companies) =
+            (instructions + companies.len(), all_companies + BTreeSet::from_iter(companies).len());
+    }
+    assert!(all_companies * 4 < instructions * 3, "{all_companies} companies of {instructions} instructions");
 }
 
 #[test]

@@ -1,21 +1,4 @@
-// The picture being drawn, which may be a window of a larger one. A workgroup takes a tile of 8 x 8 pixels.
-struct Job {
-    origin: vec2u,
-    size: vec2u,
-    first_tile: u32,
-    // Tiles are taken this far apart, so that any run of them costs about the same.
-    tile_stride: u32,
-    mode: u32,
-    rays_per_edge: u32,
-    // A pixel is on an edge where the picture bends by more than this. An even gradient averages to its middle.
-    bend: f32,
-    layer: u32,
-    // Searches for edges take turns with two counts, and each clears the other's.
-    turn: u32,
-    // 3 on a software GPU, and otherwise 0.
-    test_loop: u32,
-}
-
+// The picture being drawn. A workgroup takes a tile of 8 x 8 pixels.
 const MODE_COARSE = 0u;
 const MODE_FINE = 1u;
 const MODE_EDGES = 2u;

@@ -3,35 +3,52 @@
 var<workgroup> found: atomic<u32>;
 var<workgroup> first_found: u32;
 
-fn sample_at(pixel: vec2i) -> vec4f {
-    let held = vec2u(clamp(pixel, vec2i(), vec2i(job.size) - 1));
-    return unpack4x8unorm(samples[sample_index(held)] | GRAZED);
+fn packed_sample(pixel: vec2i) -> u32 {
+    return samples[sample_index(vec2u(clamp(pixel, vec2i(), vec2i(job.size) - 1)))];
 }
 
-fn is_on_edge(pixel: vec2i) -> bool {
-    let twice = 2.0 * sample_at(pixel);
-    let across = abs(sample_at(pixel + vec2i(1, 0)) + sample_at(pixel - vec2i(1, 0)) - twice);
-    let down = abs(sample_at(pixel + vec2i(0, 1)) + sample_at(pixel - vec2i(0, 1)) - twice);
-    let is_grazed = (samples[sample_index(vec2u(pixel))] & GRAZED) != 0u;
-    return is_grazed || any(max(across, down) > vec4f(job.bend));
+fn sample_at(pixel: vec2i) -> vec4f {
+    return unpack4x8unorm(packed_sample(pixel) | GRAZED);
+}
+
+// A bit for each pixel of a tile's column that is on an edge.
+fn edges_in_column(top: vec2i) -> u32 {
+    var bits = 0u;
+    var above = sample_at(top - vec2i(0, 1));
+    var here = sample_at(top);
+    for (var row = 0u; row < 8u; row++) {
+        let pixel = top + vec2i(0, i32(row));
+        let below = sample_at(pixel + vec2i(0, 1));
+        let across = abs(sample_at(pixel + vec2i(1, 0)) + sample_at(pixel - vec2i(1, 0)) - 2.0 * here);
+        let is_bent = any(max(across, abs(above + below - 2.0 * here)) > vec4f(job.bend));
+        let is_grazed = (packed_sample(pixel) & GRAZED) != 0u;
+        bits |= u32((is_bent | is_grazed) & all(vec2u(pixel) < job.size)) << row;
+        above = here;
+        here = below;
+    }
+    // Between two edges that are so close, there may be detail that no ray has met.
+    let between = (2u << firstLeadingBit(bits | 1u)) - (bits & (~bits + 1u));
+    return select(0u, between, bits != 0u);
 }
 
 // Lists the pixels that need all their samples, a tile's together, and sizes the dispatch that will trace them.
+// A workgroup takes eight tiles.
 @compute @workgroup_size(64)
 fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     if group.x == 0u && lane == 0u {
         atomicStore(&edges.counts[1u - job.turn], 0u);
         atomicStore(&launch[1u - job.turn][1], 0u);
     }
-    let pixel = tile_pixel(group.x, lane);
-    let is_listed = all(pixel < job.size) && is_on_edge(vec2i(pixel));
+    let tile = 8u * group.x + lane / 8u;
+    let top = tile_pixel(tile, lane % 8u);
+    var bits = select(0u, edges_in_column(vec2i(top)), tile < job.tile_count);
     if lane == 0u {
         atomicStore(&found, 0u);
     }
     workgroupBarrier();
     var place = 0u;
-    if is_listed {
-        place = atomicAdd(&found, 1u);
+    if bits != 0u {
+        place = atomicAdd(&found, countOneBits(bits));
     }
     workgroupBarrier();
     let count = atomicLoad(&found);
@@ -46,8 +63,9 @@ fn find_edges(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         }
     }
     workgroupBarrier();
-    if is_listed {
-        edges.pixels[first_found + place] = pixel.x | (pixel.y << 16u);
+    for (; bits != 0u; bits &= bits - 1u) {
+        edges.pixels[first_found + place] = top.x | ((top.y + firstTrailingBit(bits)) << 16u);
+        place++;
     }
 }
 

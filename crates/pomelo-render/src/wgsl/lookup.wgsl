@@ -1,22 +1,5 @@
 // The scene, from the pruned grid.
-struct Grid {
-    low: vec3f,
-    cell_size: f32,
-    bricks: vec3u,
-    // Where the finest full level starts.
-    cells: u32,
-    size: vec3f,
-    // The list for points outside the grid.
-    outside: u32,
-    // Along each axis where this is not 0, the scene recurs, and the grid holds the period that starts at `corner`.
-    period: vec3f,
-    outside_slope: f32,
-    corner: vec3f,
-    // No bounded shape is nearer than this to the grid's sides. Negative if there is no grid.
-    margin: f32,
-}
-
-@group(2) @binding(0) var<uniform> grid: Grid;
+@group(2) @binding(0) var<uniform> grid: Lookup;
 @group(2) @binding(1) var<storage, read> lists: array<u32>;
 // At the middle of each cell, measured in cells: the distance and the safe step. Then how steep the field is, up to 1.
 @group(2) @binding(2) var far_field: texture_3d<f32>;
@@ -104,7 +87,7 @@ fn sampled(p: vec3f, enough: f32, is_for_a_step: bool) -> vec2f {
                 list = WHOLE_LIST;
                 ceiling.x = EMPTY;
             } else if has_floor() {
-                return min(vec2f(dot(frame.floor, vec4f(p, 1.0))), ceiling);
+                return min(vec2f(to_floor(p)), ceiling);
             }
         } else if far.y > near {
             // Interpolation overstates the distance to a small shape, less so further from it.

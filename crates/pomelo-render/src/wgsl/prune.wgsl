@@ -1,39 +1,11 @@
 // Splits cells. A workgroup takes one parent, and each thread one of its 64 children: it runs the parent's list at
 // the child's middle, notes which side of each operator wins throughout the child, and keeps what still matters.
 // A child that finds no memory keeps its parent's list, which is longer but as right.
-struct Level {
-    low: vec3f,
-    cell_size: f32,
-    // In cells. The grid's own levels are full, and those below are only where lists are still long.
-    size: vec3u,
-    depth: u32,
-    cells: u32,
-    parents: u32,
-    first_group: u32,
-    group_stride: u32,
-    // The whole list is the first in `lists`.
-    whole_slope: f32,
-    // The size of the cells of the finest full level.
-    texel: f32,
-    group_count: u32,
-    // Dispatches take turns with two counts of scratch memory, and each clears the other's.
-    turn: u32,
-    // A list longer than this is worth a finer brick.
-    long_list: u32,
-}
-
 const FINEST_FULL = 2u;
 const DEEPEST = 5u;
 
-struct Counters {
-    scratch: array<atomic<u32>, 2>,
-    lists: atomic<u32>,
-    // What each level leaves for the next: cells to split, and the scratch memory that their lists will need.
-    pending: array<atomic<u32>, 6>,
-    scratch_wanted: array<atomic<u32>, 6>,
-}
-
-@group(1) @binding(0) var<uniform> level: Level;
+// Were it a uniform, Mesa's software driver would compile this shader again for every dispatch.
+@group(1) @binding(0) var<storage> level: Level;
 @group(1) @binding(1) var<storage, read_write> lists: array<u32>;
 @group(1) @binding(2) var<storage, read_write> counters: Counters;
 @group(1) @binding(3) var<storage, read_write> scratch: array<u32>;

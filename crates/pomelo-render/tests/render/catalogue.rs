@@ -92,7 +92,7 @@ fn every_kind_draws_the_same_in_every_way() {
         // Close enough for thin walls to be wider than a pixel.
         (scene.camera.eye, scene.camera.target) = (Some(Vec3::new(4.5, 3.0, 8.0)), Some(Vec3::new(2.5, 1.25, 0.0)));
         let plain = still(&shot(&scene, [384, 256], Way::Plain));
-        for way in [Way::Written, Way::Pruned] {
+        for way in [Way::Written, Way::Pruned, Way::Unrolled] {
             assert_alike(
                 &still(&shot(&scene, [384, 256], way)),
                 &plain,

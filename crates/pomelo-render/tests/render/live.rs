@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use image::RgbaImage;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use pomelo_codegen::machine::Dialect;
+use pomelo_codegen::{Style, live};
 use pomelo_field::{Program, Tape};
 use pomelo_nodes::{Value, catalogue};
 use pomelo_render::{Renderer, Shot, Status, Way};
@@ -105,12 +107,16 @@ fn the_general_interpreter_covers_every_kind() {
         let program = Program::lower(&scene).unwrap();
         assert!(general.covers(&Dialect::of(&program, &Tape::new(&program)).unwrap()), "{}", kind.name);
     }
-    // A software GPU validates it here, and would compile it only to draw with it.
-    let mut renderer = Renderer::new(&GPU).unwrap();
-    renderer.prepare_general_interpreter().unwrap();
-    if !GPU.is_software() {
-        let fresh = shot(&random::scene(4, 16), [160, 120], Way::Automatic);
-        assert_eq!(renderer.advance(&fresh, Duration::from_secs(60)), Ok(Status::Finished));
-        assert_alike(&GPU.read(renderer.texture().texture()).unwrap(), &still(&fresh), 0.5, "general");
+    if GPU.is_software() {
+        // It would take minutes to compile, so it is only validated.
+        let host = "@group(2) @binding(1) var<storage> lists: array<u32>; const PRUNES = false;
+            fn choose(place: u32, at: u32, a: Outcome, b: Outcome, radius: f32) -> f32 { return 1.0; }
+            fn look_ahead(done: u32, place: u32, end: u32) {}";
+        let module = naga::front::wgsl::parse_str(&live::module(Style::Studio, &(&general).into(), &[host], &["run"]));
+        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module.unwrap()).unwrap();
+    } else {
+        let [general, plain] =
+            [Way::General, Way::Plain].map(|way| still(&shot(&random::scene(4, 16), [160, 120], way)));
+        assert_alike(&general, &plain, 0.5, "general");
     }
 }

@@ -55,9 +55,37 @@ fn random_graphs_draw_the_same_in_every_way() {
     {
         scene.render.look = if seed % 2 == 0 { Look::Classic } else { Look::Studio };
         let plain = still(&shot(&scene, [240, 160], Way::Plain));
-        for way in [Way::Written, Way::Pruned] {
+        for way in [Way::Written, Way::Pruned, Way::Unrolled] {
             assert_alike(&still(&shot(&scene, [240, 160], way)), &plain, 0.5, &format!("seed {seed} {way:?}"));
         }
+    }
+}
+
+#[test]
+fn shortcuts_over_a_floor_leave_the_picture_as_it_is() {
+    let scenes = [
+        ("squashed", r#"(kind: "union", wires: {"shapes": ["disc", "floor"]})"#),
+        ("blended", r#"(kind: "smooth_union", values: {"k": 1}, wires: {"shapes": ["floor", "ball"]})"#),
+        ("pit", r#"(kind: "subtract", wires: {"shapes": ["floor", "ball"]})"#),
+        ("tilted", r#"(kind: "union", wires: {"shapes": ["ball", "tilted"]})"#),
+        (
+            "all tilted",
+            r#"(kind: "transform", values: {"rotation": (9, 0, 20), "scale": 2}, wires: {"shape": "both"})"#,
+        ),
+    ];
+    for (name, output) in scenes {
+        let scene = Scene::from_ron(&format!(
+            r#"Scene(version: 1, output: "out", camera: (eye: (0, 3, 7), target: (0, 0, 0)), render: (look: Classic),
+            light: (position: (-9, 5, 1), shadow_sharpness: 8, shadow_reach: 12), nodes: {{"out": {output},
+            "ball": (kind: "sphere", values: {{"radius": 1}}), "floor": (kind: "plane", values: {{"offset": 0.3}}),
+            "both": (kind: "union", wires: {{"shapes": ["ball", "floor"]}}),
+            "disc": (kind: "transform", values: {{"scale": (1, 0.3, 1), "translate": (0, 1, 0)}}, wires: {{"shape": "ball"}}),
+            "tilted": (kind: "transform", values: {{"rotation": (5, 0, 12), "scale": (1, 2, 1)}}, wires: {{"shape": "floor"}})}})"#
+        ));
+        let [fast, plain] = [Way::Written, Way::Plain].map(|way| shot(scene.as_ref().unwrap(), [160, 96], way));
+        let floor = fast.program.floor(&fast.program.at(TIME).unwrap()).unwrap();
+        assert_eq!(floor.fence.is_some(), name != "all tilted", "{name}");
+        assert_alike(&still(&fast), &still(&plain), 0.1, name);
     }
 }
 
@@ -171,7 +199,7 @@ fn a_squashed_twist_has_no_holes() {
     };
     let covered: Vec<_> = (0..64 * 64).filter(|&index| covers(index)).collect();
     assert!(covered.len() > 500);
-    for way in [Way::Plain, Way::Written, Way::Pruned] {
+    for way in [Way::Plain, Way::Written, Way::Pruned, Way::Unrolled] {
         shot.way = way;
         let picture = still(&shot);
         assert_eq!(covered.iter().filter(|&index| picture[(index % 64, index / 64)][0] == 0).count(), 0, "{way:?}");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pomelo_nodes::Type;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comments;
 use super::literal::Literal;
@@ -43,6 +43,7 @@ struct Reader<'a> {
     /// The group and the node being read, and that node's line.
     group: Option<Name>,
     node: Option<(Name, usize)>,
+    names: FxHashSet<Name>,
 }
 
 impl Reader<'_> {
@@ -122,9 +123,18 @@ impl Reader<'_> {
     }
 
     fn literals<T: Literal>(&mut self, whole: &Entry, what: &str) -> BTreeMap<Name, T> {
-        self.map(whole, what, |reader, name: &Name, entry| {
+        let read = self.map(whole, what, |reader, name: &Name, entry| {
             reader.note(entry, Some(name));
             reader.literal(entry)
+        });
+        read.into_iter().map(|(name, value)| (self.shared(name), value)).collect()
+    }
+
+    /// With one copy of each kind's and input's name, a large scene is lowered from the cache.
+    fn shared(&mut self, name: Name) -> Name {
+        self.names.get(&name).cloned().unwrap_or_else(|| {
+            self.names.insert(name.clone());
+            name
         })
     }
 
@@ -264,6 +274,7 @@ impl Reader<'_> {
             _ => reader.set(&mut node.at, field),
         });
         node.wires.retain(|_, wires| !wires.is_empty());
+        node.kind = self.shared(node.kind);
         self.node = None;
         node
     }
