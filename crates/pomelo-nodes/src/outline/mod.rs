@@ -108,7 +108,9 @@ impl Pen {
     }
 
     fn cubic(&mut self, first: Vec2, second: Vec2, to: Vec2) {
-        let bend = (self.at + second - 2.0 * first).length().max((first + to - 2.0 * second).length());
+        // Unlike `Vec2::length`, this does not overflow in a vast drawing.
+        let length = |vector: Vec2| vector.x.hypot(vector.y);
+        let bend = length(self.at + second - 2.0 * first).max(length(first + to - 2.0 * second));
         let steps = ((0.75 * bend / self.tolerance).sqrt().ceil() as usize).clamp(1, 64);
         let controls = [self.at, first, second, to].map(|point| point.extend(0.0));
         (1..=steps).for_each(|step| self.line(spline::cubic(controls, step as f32 / steps as f32).truncate()));

@@ -3,10 +3,10 @@
 mod cost;
 mod parse;
 
-use glam::{DVec2, Vec2, Vec4Swizzles, vec2};
+use glam::{DVec2, Vec2, Vec4, Vec4Swizzles, vec2};
 use i_overlay::core::fill_rule::FillRule;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
-use usvg::{Node, Transform};
+use usvg::{Node, Transform, Tree};
 
 use super::{Pen, corners, edges};
 use crate::Table;
@@ -31,32 +31,59 @@ fn trace(pen: &mut Pen, path: &Path, transform: Transform) {
     }
 }
 
+/// Those that are not scaled to nothing.
+fn visible_paths(tree: &Tree) -> Vec<&usvg::Path> {
+    let has_area = |Transform { sx, kx, ky, sy, .. }| f64::from(sx) * f64::from(sy) != f64::from(kx) * f64::from(ky);
+    let (mut paths, mut open) = (Vec::new(), Vec::from_iter(tree.root().children()));
+    while let Some(node) = open.pop() {
+        match node {
+            Node::Group(group) => open.extend(group.children()),
+            Node::Path(path) if path.is_visible() && has_area(path.abs_transform()) => paths.push(&**path),
+            _ => {}
+        }
+    }
+    paths
+}
+
+/// About the most that a transform lengthens anything.
+fn stretch(Transform { sx, kx, ky, sy, .. }: Transform) -> f32 {
+    sx.hypot(ky).max(kx.hypot(sy))
+}
+
+/// Roughly, which is enough to choose a tolerance by.
+fn painted_corners(path: &usvg::Path) -> Option<[Vec2; 2]> {
+    let around = path.abs_bounding_box()?;
+    let margin = path.stroke().map_or(0.0, |stroke| stroke.width().get() / 2.0 * stretch(path.abs_transform()));
+    Some([vec2(around.left(), around.top()) - margin, vec2(around.right(), around.bottom()) + margin])
+}
+
+/// What a path's stroke covers, in the path's own space.
+fn band(path: &usvg::Path, tolerance: f32) -> Option<Path> {
+    let (stroke, around) = (path.stroke()?.to_tiny_skia(), path.data().bounds());
+    // Asked for more than an f32 can tell apart, the stroker would halve each curve into millions.
+    let farthest = [around.left(), around.top(), around.right(), around.bottom()].map(f32::abs);
+    let finest = 2e-6 * (Vec4::from(farthest).max_element() + stroke.width);
+    path.data().stroke(&stroke, 0.25 / (tolerance / stretch(path.abs_transform())).max(finest))
+}
+
 pub fn table(source: &str) -> Result<Table, String> {
     if source.trim().is_empty() {
         return Ok(Table::default());
     }
     let tree = parse::tree(source)?;
-    let drawn = tree.root().abs_stroke_bounding_box().ok_or(NOTHING)?;
-    let mut pen = Pen::new(TOLERANCE * drawn.width().max(drawn.height()));
-    let (mut painted, mut open) = (Vec::new(), Vec::from_iter(tree.root().children()));
-    while let Some(node) = open.pop() {
-        match node {
-            Node::Group(group) => open.extend(group.children()),
-            Node::Path(path) if path.is_visible() => {
-                if let Some(fill) = path.fill() {
-                    trace(&mut pen, path.data(), path.abs_transform());
-                    let is_even_odd = fill.rule() == usvg::FillRule::EvenOdd;
-                    painted.extend(pen.fill(if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero })?);
-                }
-                let fineness = 0.25 * path.abs_transform().get_scale().0 / pen.tolerance;
-                if let Some(band) =
-                    path.stroke().and_then(|stroke| path.data().stroke(&stroke.to_tiny_skia(), fineness))
-                {
-                    trace(&mut pen, &band, path.abs_transform());
-                    painted.extend(pen.fill(FillRule::NonZero)?);
-                }
-            }
-            _ => {}
+    let paths = visible_paths(&tree);
+    let drawn = corners(paths.iter().filter_map(|path| painted_corners(path)).flatten());
+    let mut pen = Pen::new(TOLERANCE * (drawn.zw() - drawn.xy()).max_element());
+    let mut painted = Vec::new();
+    for path in paths {
+        if let Some(fill) = path.fill() {
+            trace(&mut pen, path.data(), path.abs_transform());
+            let is_even_odd = fill.rule() == usvg::FillRule::EvenOdd;
+            painted.extend(pen.fill(if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero })?);
+        }
+        if let Some(band) = band(path, pen.tolerance) {
+            trace(&mut pen, &band, path.abs_transform());
+            painted.extend(pen.fill(FillRule::NonZero)?);
         }
     }
     let mut contours = edges(painted, FillRule::NonZero)?;
