@@ -56,6 +56,8 @@ impl Renderer {
         }
         let full_update_ms = median_ms(|| {
             self.forget();
+            // The program keeps its frame, so the work of a new one is done here.
+            std::hint::black_box(shot.program.at(shot.time)?);
             self.tracer.start(shot, window, true)?;
             self.run(&self.tracer.pruning_passes().collect::<Vec<_>>())
         })?;
@@ -88,11 +90,12 @@ impl Renderer {
         has_stand_in.then(|| self.time_edit(&Shot { way: Way::General, ..shot.clone() })).transpose()
     }
 
-    /// The percentage of pixels that are more than 8/255 off the unpruned picture with every sample traced.
+    /// The percentage of pixels that are more than 8/255 off the converged picture: `Way::Unpruned`, with steps to spare.
     /// For a long tape, it is judged from a sample of squares: one in 17 at 5,000 shapes.
     pub fn percent_off(&mut self, shot: &Shot) -> Result<f64, RenderError> {
         const SQUARE: u32 = 64;
-        let (picture, exact) = (self.still(shot)?, Shot { way: Way::Unpruned, ..shot.clone() });
+        let (picture, mut exact) = (self.still(shot)?, Shot { way: Way::Unpruned, ..shot.clone() });
+        exact.setup.render.max_steps = exact.setup.render.max_steps.max(4096);
         let (squares, weight) = (shot.size.map(|side| side.div_ceil(SQUARE)), self.tracer.stage.weight());
         let windows = match weight > 1000 {
             false => vec![Window { origin: UVec2::ZERO, size: shot.size }],

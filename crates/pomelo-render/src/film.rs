@@ -20,6 +20,8 @@ shared_struct! {
         rays_per_edge: u32,
         /// A pixel is on an edge where the picture bends by more than this. An even gradient averages to its middle.
         bend: f32,
+        /// Rays are this share of a pixel wide, which sets how closely they find the surface.
+        fineness: f32,
         layer: u32,
         /// Searches for edges take turns with two counts, and each clears the other's.
         turn: u32,

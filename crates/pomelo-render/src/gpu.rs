@@ -106,12 +106,19 @@ impl Gpu {
         let mut encoder = self.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &buffer);
         self.queue.submit([encoder.finish()]);
+        self.mapped_bytes(&buffer)
+    }
+
+    /// What a readable buffer holds once all submitted work is done.
+    pub(crate) fn mapped_bytes(&self, buffer: &wgpu::Buffer) -> Result<Vec<u8>, RenderError> {
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         self.wait()?;
         // Another thread's wait may be the one that finishes the mapping.
         mapped.recv().map_err(RenderError::device)?.map_err(RenderError::device)?;
-        Ok(buffer.get_mapped_range(..).map_err(RenderError::device)?.to_vec())
+        let bytes = buffer.get_mapped_range(..).map_err(RenderError::device)?.to_vec();
+        buffer.unmap();
+        Ok(bytes)
     }
 
     /// The pixels of an 8-bit RGBA texture.

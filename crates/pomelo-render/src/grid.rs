@@ -92,6 +92,7 @@ pub struct Grid {
     lookup: wgpu::Buffer,
     lists: wgpu::Buffer,
     counters: wgpu::Buffer,
+    counters_copy: wgpu::Buffer,
     scratch: wgpu::Buffer,
     pending: wgpu::Buffer,
     far_field: wgpu::TextureView,
@@ -126,6 +127,7 @@ impl Grid {
             lookup: gpu.buffer("grid", size_of::<Lookup>(), BufferUsages::UNIFORM),
             lists: storage("lists", 1),
             counters: gpu.buffer("counters", size_of::<Counters>(), BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+            counters_copy: gpu.buffer("counters' copy", size_of::<Counters>(), BufferUsages::MAP_READ),
             scratch: storage("scratch", SCRATCH_WORDS),
             pending: storage("pending cells", 2 * 4 * PENDING_CELLS),
             far_field: gpu.texture("far field", UVec3::splat(2), FAR_FIELD_FORMAT),
@@ -230,15 +232,17 @@ impl Grid {
         Self::is_sparse(depth) || depth > 0 && self.whole_length > SHARED_ENTRIES
     }
 
+    /// Goes after pruning in its submission, so that `count` needs none of its own.
+    pub fn copy_counters(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.copy_buffer_to_buffer(&self.counters, 0, &self.counters_copy, 0, None);
+    }
+
     /// Finds what the level above has left for this one. Gives the most workgroups that the scratch memory serves at once.
     pub fn count(&mut self, depth: usize) -> Result<u32, RenderError> {
         if self.levels[depth - 1].group_count == 0 {
             return Ok(u32::MAX);
         }
-        let size = size_of::<Counters>();
-        let bytes = self.gpu.read_buffer(size, |encoder, into| {
-            encoder.copy_buffer_to_buffer(&self.counters, 0, into, 0, size as u64)
-        })?;
+        let bytes = self.gpu.mapped_bytes(&self.counters_copy)?;
         let (counters, level): (Counters, _) = (bytemuck::pod_read_unaligned(&bytes), &mut self.levels[depth]);
         if Self::is_sparse(depth) {
             level.group_count = counters.pending[depth - 1].0.min(PENDING_CELLS);

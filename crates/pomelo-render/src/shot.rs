@@ -25,7 +25,7 @@ pub enum Way {
     General,
     /// The exported shader's code with every sample traced, and nothing to speed it up.
     Plain,
-    /// The interpreter with nothing pruned and every sample traced, to measure the others against.
+    /// The interpreter with nothing pruned and every sample traced five times as finely, to measure the others against.
     Unpruned,
 }
 

@@ -140,6 +140,9 @@ impl Tracer {
             };
         }
         drop(compute);
+        if let (Some(Chunk { pass: Pass::Prune(_), .. }), Some(grid)) = (chunks.last(), &self.stage.grid) {
+            grid.copy_counters(&mut encoder);
+        }
         self.jobs.submit(&self.gpu, encoder);
         self.stage.outdated = None;
     }
@@ -177,6 +180,7 @@ impl Tracer {
             mode,
             rays_per_edge: bound.shot.setup.render.aa.pow(2),
             bend: if bound.shot.way == Way::Unpruned { -1.0 } else { Job::BEND },
+            fineness: if bound.shot.way == Way::Unpruned { 0.2 } else { 1.0 },
             layer: bound.shot.layer as u32,
             turn: film.turn,
             test_loop: if self.gpu.is_software() { 3 } else { 0 },

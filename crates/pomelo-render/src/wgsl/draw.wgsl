@@ -35,7 +35,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var gridded = vec4f();
     if has_ray {
         let ray = camera_ray(top_left + offset);
-        let seen = see(ray);
+        let seen = see(Ray(ray.origin, ray.direction, job.fineness * ray.width, job.fineness * ray.spread));
         hit = seen.hit;
         color = seen.color;
         note_if_cut_short();
