@@ -9,6 +9,7 @@ use crate::{Frame, Program, Tape};
 #[derive(Debug, Default)]
 pub(crate) struct Kept {
     tape: OnceLock<Tape>,
+    gpu_tape: OnceLock<Tape>,
     frame: Mutex<Option<Arc<Frame>>>,
 }
 
@@ -22,6 +23,10 @@ impl Clone for Kept {
 impl Program {
     pub fn tape(&self) -> &Tape {
         self.kept.tape.get_or_init(|| Tape::new(self))
+    }
+
+    pub fn gpu_tape(&self) -> &Tape {
+        self.kept.gpu_tape.get_or_init(|| Tape::scheduled(self, true))
     }
 
     /// [`Program::at`], computed again only if time has changed something since the last call.

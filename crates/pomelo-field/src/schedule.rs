@@ -17,6 +17,7 @@ enum Task {
 
 struct Scheduler<'a> {
     program: &'a Program,
+    takes_any_leaf: bool,
     users: Vec<u32>,
     /// How many operands wait in registers while each shape is computed.
     pressure: Vec<u32>,
@@ -29,7 +30,11 @@ impl Tape {
     pub const FOLD_NUMBERS: usize = 2;
 
     pub fn new(program: &Program) -> Self {
-        let steps = Scheduler::new(program).run();
+        Self::scheduled(program, false)
+    }
+
+    pub(crate) fn scheduled(program: &Program, takes_any_leaf: bool) -> Self {
+        let steps = Scheduler::new(program, takes_any_leaf).run();
         let mut tape = Self { registers: vec![None; program.ops.len()], ..Self::default() };
         tape.allocate(program, &steps);
         let shapes_distance = program.needed(false);
@@ -89,6 +94,12 @@ impl Tape {
     }
 }
 
+/// The operation that reads all that varies for a leaf: itself, or its transform's space.
+fn point_reader(program: &Program, leaf: Id) -> Id {
+    let space = |operand: &Id| program[*operand].shape()?.call()?.point();
+    program[leaf].shape().and_then(|shape| space(shape.operands().first()?)).unwrap_or(leaf)
+}
+
 /// Calls `visit` with each operation that a step may read from a register or write to one, and which of the two.
 fn touched(program: &Program, step: Step, op: Id, mut visit: impl FnMut(Id, bool)) {
     let mut read_values = |id: Id, surfaces: bool| {
@@ -104,8 +115,9 @@ fn touched(program: &Program, step: Step, op: Id, mut visit: impl FnMut(Id, bool
             read_values(op, false);
             visit(op, true);
         }
-        (Step::Primitive | Step::Modify, _) => read_values(op, false),
-        (Step::Fold { primitive, .. }, _) => read_values(primitive, false),
+        (Step::Primitive, _) => read_values(point_reader(program, op), false),
+        (Step::Fold { primitive, .. }, _) => read_values(point_reader(program, primitive), false),
+        (Step::Modify, _) => read_values(op, false),
         (Step::Combine { saved }, Some(Form::Combine { operands, .. })) => {
             read_values(op, true);
             visit(operands[saved], false);
@@ -121,7 +133,7 @@ fn touched(program: &Program, step: Step, op: Id, mut visit: impl FnMut(Id, bool
 }
 
 impl<'a> Scheduler<'a> {
-    fn new(program: &'a Program) -> Self {
+    fn new(program: &'a Program, takes_any_leaf: bool) -> Self {
         let (mut users, mut pressure) = (vec![0; program.ops.len()], vec![0; program.ops.len()]);
         for (id, shape) in program.shapes() {
             shape.operands().iter().for_each(|operand| users[operand.index()] += 1);
@@ -130,7 +142,7 @@ impl<'a> Scheduler<'a> {
                 ref operands => operands.iter().map(|operand| pressure[operand.index()]).max().unwrap_or(0),
             };
         }
-        Self { program, users, pressure, is_stored: vec![false; program.ops.len()], steps: Vec::new() }
+        Self { program, takes_any_leaf, users, pressure, is_stored: vec![false; program.ops.len()], steps: Vec::new() }
     }
 
     fn run(mut self) -> Vec<(Step, Id)> {
@@ -169,18 +181,20 @@ impl<'a> Scheduler<'a> {
     /// Adds, in order, the tasks that compute a shape.
     fn plan(&self, id: Id, shape: &Shape, tasks: &mut Vec<Task>) {
         let program = self.program;
+        let is_primitive = self.is_leaf(id);
         match shape.form {
-            Form::Primitive { .. } => {
-                self.values_for(id, false, tasks);
+            Form::Primitive { .. } | Form::Modify { .. } if is_primitive => {
+                self.values_for(point_reader(program, id), false, tasks);
                 tasks.push(Task::Emit(Step::Primitive, id));
             }
+            Form::Primitive { .. } => unreachable!("it is a leaf"),
             Form::Combine { operands, ref call, ref share, .. }
                 if let Some(side) = [1, 0]
                     .into_iter()
                     .find(|&side| self.folds(operands[side], call) && self.folds(operands[side], share)) =>
             {
                 tasks.push(Task::Shape(operands[1 - side]));
-                self.values_for(operands[side], false, tasks);
+                self.values_for(point_reader(program, operands[side]), false, tasks);
                 tasks.push(Task::Emit(Step::Fold { primitive: operands[side], side }, id));
             }
             Form::Combine { operands, .. } => {
@@ -210,7 +224,6 @@ impl<'a> Scheduler<'a> {
                 tasks.extend([Task::Emit(Step::Begin, id), Task::Shape(operand), Task::Emit(Step::End, id)]);
             }
         }
-        let is_primitive = matches!(shape.form, Form::Primitive { .. });
         if shape.color.is_some() || shape.material != 0 && !is_primitive {
             shape.color.inspect(|&color| self.want(color, tasks));
             tasks.push(Task::Emit(Step::Paint, id));
@@ -220,8 +233,12 @@ impl<'a> Scheduler<'a> {
         }
     }
 
+    fn is_leaf(&self, id: Id) -> bool {
+        self.program.leaf(id).is_some_and(|leaf| self.takes_any_leaf || leaf.transform.is_none())
+    }
+
     fn folds(&self, operand: Id, call: &Call) -> bool {
-        let is_plain = |shape: &Shape| matches!(shape.form, Form::Primitive { .. }) && shape.color.is_none();
+        let is_plain = |shape: &Shape| shape.color.is_none() && self.is_leaf(operand);
         let inputs = || {
             call.function
                 .params

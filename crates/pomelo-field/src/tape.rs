@@ -10,7 +10,7 @@ use crate::{Entry, Id};
 pub enum Step {
     /// Computes a value or a point into its register.
     Value,
-    /// Puts a primitive in the accumulator.
+    /// Puts a primitive in the accumulator. Here and in a fold, a GPU's tape takes any [`Leaf`](crate::Leaf) for one.
     Primitive,
     /// Combines the accumulator with this primitive, which is the operand on this side.
     Fold {

@@ -197,7 +197,7 @@ impl Grid {
                 self.far_field = self.gpu.texture("far field", size, FAR_FIELD_FORMAT);
             }
         }
-        let per_top_cell = if self.whole_length > 10_000 { 1 << 17 } else { 28 << 10 };
+        let per_top_cell = if self.whole_length > 20_000 { 1 << 17 } else { 28 << 10 };
         let spare = if self.levels.is_empty() { 0 } else { self.spare_words.min(self.top_cells * per_top_cell) };
         let words = (used + spare).next_multiple_of(1 << 12).min(MOST_LIST_WORDS);
         if self.lists.size() < 4 * u64::from(words) {

@@ -51,7 +51,7 @@ pub fn prepare(program: &Program, time: f32) -> Result<Setup, Problem> {
     }
     rayon::in_place_scope(|scope| {
         scope.spawn(|_| _ = program.kept_frame(time));
-        scope.spawn(|_| _ = program.tape());
+        scope.spawn(|_| _ = program.gpu_tape());
         program.setup()
     })
 }

@@ -14,6 +14,9 @@ use crate::{RenderError, Way};
 /// Beyond this, a shader written for the scene takes too long to compile.
 const LONGEST_WRITTEN_TAPE: usize = 600;
 
+/// Neighbouring rays share the interpreter's code, but among many primitives they would each run their own.
+const MOST_UNROLLED_PRIMITIVES: usize = 32;
+
 /// So many values that vary with position outweigh a grid's lookups, and slow the interpreter.
 const MANY_VALUES: usize = 4;
 
@@ -31,7 +34,7 @@ pub struct Structure {
 
 impl Structure {
     pub fn of(program: &Arc<Program>) -> Self {
-        let (palette, tape) = (Palette::of(program), program.tape());
+        let (palette, tape) = (Palette::of(program), program.gpu_tape());
         Self {
             only_material: palette.only(program),
             dialect: Dialect::of(program, tape).map(Arc::new).map_err(Into::into),
@@ -43,7 +46,7 @@ impl Structure {
     }
 
     pub fn tape(&self) -> &Tape {
-        self.program.tape()
+        self.program.gpu_tape()
     }
 
     pub fn fastest_way(&self, frame: &Frame, is_software: bool) -> Way {
@@ -55,6 +58,7 @@ impl Structure {
         let has_many_values = self.varying_values() >= MANY_VALUES;
         // A union of bare primitives costs the interpreter little, and a rewire then needs no new shader.
         let is_mostly_folds = 2 * steps().filter(|step| matches!(step, Step::Fold { .. })).count() > length;
+        let primitives = steps().filter(|step| matches!(step, Step::Fold { .. } | Step::Primitive)).count();
         let animation_factor = if self.program.is_animated() { 2 } else { 1 };
         let longest_written = match (is_software, is_mostly_folds) {
             _ if self.escapes_the_grid(frame) || self.loop_depth() >= DEEP_LOOPS => LONGEST_WRITTEN_TAPE,
@@ -68,7 +72,7 @@ impl Structure {
         match () {
             _ if length <= longest_written => Way::Written,
             // A CPU runs both sides of every test, so unrolled code skips nothing there.
-            _ if is_mostly_folds || is_software => Way::Pruned,
+            _ if is_mostly_folds || is_software || primitives > MOST_UNROLLED_PRIMITIVES => Way::Pruned,
             _ => Way::Unrolled,
         }
     }

@@ -14,6 +14,7 @@ pub fn all() -> Vec<(String, String)> {
         ("large-k", scene(CLASSIC, &spheres(500, 2.4, false), "spheres")),
         ("all-moving", scene(CLASSIC, &spheres(500, 0.3, true), "spheres")),
         ("studio", scene("look: Studio", &on_floor(&spheres(500, 0.3, false), "spheres"), "all")),
+        ("placed", scene(CLASSIC, &placed(2500), "placed")),
         ("machined", scene(CLASSIC, &machined(), "part")),
         ("twisted-repeats", scene(CLASSIC, &on_floor(COLUMNS, "columns"), "all")),
         ("endless-heaps", scene("look: Studio", &on_floor(&(spheres(100, 0.3, false) + HEAPS), "heaps"), "all")),
@@ -59,6 +60,21 @@ pub fn spheres(count: usize, blend: f32, are_moving: bool) -> String {
     }
     let values = format!(r#""k": {}, "material": 1"#, blend * scale);
     nodes + &operator("spheres", "smooth_union", &values, (0..count).map(|index| format!("s{index}")))
+}
+
+/// Four kinds of primitive, each under a transform of its own, in one smooth union.
+fn placed(count: usize) -> String {
+    let (mut rng, scale, mut nodes) = (Rng::with_seed(1), (count as f32).cbrt().recip(), String::new());
+    for (index, kind) in (0..count).zip(["box", "sphere", "cylinder", "torus"].iter().cycle()) {
+        let [place, turn] =
+            [1.5, 360.0].map(|size| <(f32, f32, f32)>::from([(); 3].map(|()| size * (rng.f32() - 0.5))));
+        nodes += &format!(
+            r#""p{index}": (kind: "{kind}"), "t{index}": (kind: "transform", wires: {{"shape": "p{index}"}},
+            values: {{"translate": {place:?}, "rotation": {turn:?}, "scale": {scale}}}),"#
+        );
+    }
+    let values = format!(r#""k": {}, "material": 1"#, 0.2 * scale);
+    nodes + &operator("placed", "smooth_union", &values, (0..count).map(|index| format!("t{index}")))
 }
 
 /// A rounded block with 100 counterbored holes and 40 slanted slots, each under its own transform.

@@ -1,7 +1,7 @@
 //! The contents of the shader's `code` buffer.
 
 use glam::Vec4;
-use pomelo_field::{Action, Call, Entry, Form, Frame, Id, Instruction, Program, Step, Tape};
+use pomelo_field::{Action, Call, Entry, Form, Frame, Id, Instruction, Leaf, Program, Step, Tape};
 use pomelo_nodes::Join;
 use rustc_hash::FxHashMap;
 
@@ -98,7 +98,11 @@ struct Packer<'a> {
     at: usize,
 }
 
-impl Packer<'_> {
+impl<'a> Packer<'a> {
+    fn leaf(&self, id: Id) -> Leaf<'a> {
+        self.program.leaf(id).expect("it was scheduled as one")
+    }
+
     fn register(&self, id: Id) -> u32 {
         self.tape.registers[id.index()].map_or(0, |register| register + 1)
     }
@@ -122,19 +126,19 @@ impl Packer<'_> {
         let slots = slots.take().unwrap_or_else(|| layout::slots(&call.function, class == Class::Primitive));
         self.words[self.at][0] |= *opcode << if class == Class::Operator { OPERATOR_SHIFT } else { FUNCTION_SHIFT };
         for ((slot, param), &arg) in slots.iter().zip(&call.function.params).zip(&call.args) {
-            match slot {
-                Some(slot) => self.put(slot.word, slot.lane, arg, param.width, slot.wired_bit),
-                None if class == Class::Primitive => self.words[self.at][1] |= self.register(arg),
-                None => {}
-            }
+            slot.inspect(|slot| self.put(slot.word, slot.lane, arg, param.width, slot.wired_bit));
         }
         self.opcodes.entry(key).and_modify(|opcode| opcode.1 = Some(slots));
     }
 
     fn primitive(&mut self, id: Id) {
-        let Some(shape) = self.program[id].shape() else { unreachable!() };
-        let Form::Primitive { call, center, rotation } = &shape.form else { unreachable!() };
+        let Leaf { point, transform, call, center, rotation, material, .. } = self.leaf(id);
         self.call(Class::Primitive, call);
+        self.words[self.at][1] |= self.register(point);
+        if let Some(transform) = transform {
+            self.words[self.at - 6..self.at - 3].copy_from_slice(&transform.map(|id| bits(self.frame.value(id))));
+            self.words[self.at][0] |= IS_TRANSFORMED;
+        }
         center.inspect(|&center| self.put(1, 0, center, 3, WIRED_CENTER));
         if let Some(rotation) = rotation.filter(|&turn| self.program.varies(turn) || self.frame.value(turn) != Vec4::W)
         {
@@ -142,7 +146,7 @@ impl Packer<'_> {
             self.words[self.at][0] |= IS_TURNED;
         }
         self.words[self.at - 3][0] = self.frame.facts(id).slope.to_bits();
-        self.words[self.at - 2][2] |= self.palette.place(shape.material);
+        self.words[self.at - 2][2] |= self.palette.place(material);
     }
 
     fn operator(&mut self, id: Id, call: &Call, cut: Option<u16>) {
@@ -160,7 +164,13 @@ impl Packer<'_> {
 
     fn record(&mut self, &Instruction { step, op, reads, writes }: &Instruction) -> u32 {
         // A head and the word after it are read together, so they share 32 bytes.
-        self.at = (self.words.len() + 3).next_multiple_of(2);
+        let leaf = if let Step::Fold { primitive, .. } = step {
+            Some(primitive)
+        } else {
+            (step == Step::Primitive).then_some(op)
+        };
+        let before_head = if leaf.is_some_and(|leaf| self.leaf(leaf).transform.is_some()) { 6 } else { 3 };
+        self.at = (self.words.len() + before_head).next_multiple_of(2);
         self.words.resize(self.at + 2, [0; 4]);
         let (program, facts) = (self.program, self.frame.facts(op));
         self.words[self.at - 3] = bits(Vec4::new(facts.extra, facts.gain, facts.reach, facts.stretch));

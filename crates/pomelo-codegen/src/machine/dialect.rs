@@ -36,6 +36,7 @@ pub struct Dialect {
     has_wires: bool,
     has_loops: bool,
     has_turns: bool,
+    has_transforms: bool,
     /// Whether the accumulator is ever an operator's second operand.
     has_swaps: bool,
 }
@@ -45,11 +46,20 @@ impl Dialect {
     pub fn of(program: &Program, tape: &Tape) -> Result<Self, Problem> {
         let mut dialect = Self::default();
         for instruction in &tape.instructions {
-            dialect.learn_operation(program, instruction.op)?;
+            match instruction.step {
+                Step::Primitive => dialect.learn_leaf(program, instruction.op)?,
+                Step::Save | Step::Load => {}
+                // A colour can be the scene's own point, with no value in between.
+                Step::Paint => {
+                    let color = program[instruction.op].shape().and_then(|shape| shape.color);
+                    dialect.has_wires |= color.is_some_and(|color| program.varies(color));
+                }
+                _ => dialect.learn_operation(program, instruction.op)?,
+            }
             match instruction.step {
                 Step::Fold { primitive, side } => {
                     dialect.has_swaps |= side == 0;
-                    dialect.learn_operation(program, primitive)?;
+                    dialect.learn_leaf(program, primitive)?;
                 }
                 Step::Combine { .. } => dialect.has_swaps = true,
                 Step::Value => dialect.has_wires = true,
@@ -79,6 +89,7 @@ impl Dialect {
             has_wires: true,
             has_loops: true,
             has_turns: true,
+            has_transforms: true,
             has_swaps: true,
             ..Self::default()
         };
@@ -106,6 +117,12 @@ impl Dialect {
         self.formulas
             .entry((class, function.id))
             .or_insert_with(|| Formula { function: function.clone(), share: share.cloned() });
+    }
+
+    fn learn_leaf(&mut self, program: &Program, id: Id) -> Result<(), Problem> {
+        let leaf = program.leaf(id).expect("it was scheduled as one");
+        self.has_transforms |= leaf.transform.is_some();
+        self.learn_operation(program, leaf.primitive)
     }
 
     fn learn_operation(&mut self, program: &Program, id: Id) -> Result<(), Problem> {
@@ -142,6 +159,7 @@ impl Dialect {
             && self.has_wires >= other.has_wires
             && self.has_loops >= other.has_loops
             && self.has_turns >= other.has_turns
+            && self.has_transforms >= other.has_transforms
             && self.has_swaps >= other.has_swaps
     }
 
@@ -163,13 +181,13 @@ impl Dialect {
 
     pub(crate) fn items(&self) -> Vec<Arc<Item>> {
         let mut text = layout::constants() + include_str!("run.wgsl");
-        let Self { registers, has_wires, has_loops, has_turns, has_swaps, .. } = self;
+        let Self { registers, has_wires, has_loops, has_turns, has_transforms, has_swaps, .. } = self;
         let has = |class| self.formulas.keys().any(|key| key.0 == class);
         _ = write!(
             text,
             "const REGISTER_COUNT = {}; const HAS_REGISTERS = {}; const HAS_WIRES = {has_wires};
              const HAS_LOOPS = {has_loops}; const HAS_TURNS = {has_turns}; const HAS_MODIFIERS = {};
-             const HAS_SWAPS = {has_swaps};",
+             const HAS_TRANSFORMS = {has_transforms}; const HAS_SWAPS = {has_swaps};",
             registers.max(&1),
             *registers > 0,
             has(Class::Modifier) || *has_wires,

@@ -32,6 +32,7 @@ shared_constants! {
     OPCODE_MASK = 0xfff;
     IS_TURNED = 1 << 28;
     OTHER_IS_FIRST = 1 << 29;
+    IS_TRANSFORMED = 1 << 30;
     // In the head's second number, above the register. The bits for the parameters follow.
     REGISTER_MASK = 0x1fff;
     WIRED_CENTER = 1 << 13;

@@ -5,6 +5,7 @@
 //!
 //! | Word | Holds |
 //! |---|---|
+//! | -6 to -4 | Only for a primitive under a transform: its translation, rotation and scale |
 //! | -3 | For pruning: a primitive's slope or another shape's extra, then gain, reach and stretch |
 //! | -2 | Registers read, registers written, material and cut material, flags |
 //! | -1 | A primitive's rotation |

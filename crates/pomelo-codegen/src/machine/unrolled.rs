@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use glam::Vec4;
-use pomelo_field::{Action, Call, Form, Frame, Id, Instruction, Program, Shape, Step, Tape};
+use pomelo_field::{Action, Call, Form, Frame, Id, Instruction, Leaf, Program, Shape, Step, Tape};
 use pomelo_nodes::Binding;
 use pomelo_nodes::wgsl::{self, Item};
 
@@ -129,14 +129,16 @@ impl Writer<'_> {
 
     /// A primitive's distance and material.
     fn primitive(&mut self, id: Id) -> [String; 2] {
-        let Some(Shape { form: Form::Primitive { call, center, rotation }, .. }) = self.program[id].shape() else {
-            unreachable!("it was scheduled as one")
-        };
-        let mut point = self.value(call.point().unwrap_or(Id::POINT));
-        if let Some(center) = *center {
+        let Leaf { point, transform, primitive, call, center, rotation, .. } =
+            self.program.leaf(id).expect("it was scheduled as one");
+        let (mut point, transform) = (self.value(point), transform.map(|ids| ids.map(|id| self.value(id))));
+        if let Some(numbers) = &transform {
+            point = format!("transform_space({point}, {})", numbers.join(", "));
+        }
+        if let Some(center) = center {
             point = format!("({point} - {})", self.value(center));
         }
-        if let Some(rotation) = *rotation {
+        if let Some(rotation) = rotation {
             point = format!("unrotate({point}, {})", self.value(rotation));
         }
         let args = call.function.params.iter().zip(&call.args).map(|(param, &arg)| match param.binding {
@@ -144,7 +146,13 @@ impl Writer<'_> {
             _ => self.value(arg),
         });
         let distance = format!("{}({})", call.function.name, args.collect::<Vec<_>>().join(", "));
-        [distance, format!("material({}.x)", self.slot(id))]
+        let material = format!("material({}.x)", self.slot(primitive));
+        match transform {
+            Some([.., scale]) => {
+                [format!("op_transform({distance}, {scale})"), format!("painted({material}, {}.x)", self.slot(id))]
+            }
+            None => [distance, material],
+        }
     }
 
     /// Combines the accumulator with `other`, which is the operand on this side.

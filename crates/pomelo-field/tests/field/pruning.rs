@@ -53,7 +53,7 @@ fn instructions_of_one_company_are_pruned_together() {
     let (mut instructions, mut all_companies) = (0, 0);
     for seed in 0..150 {
         let program = Program::lower(&random::scene(seed, 25)).unwrap();
-        let (tape, mut rng) = (Tape::new(&program), fastrand::Rng::with_seed(seed));
+        let (tape, mut rng) = (program.gpu_tape(), fastrand::Rng::with_seed(seed));
         let (companies, mut list) = (tape.companies().unwrap(), tape.whole.clone());
         for _ in 0..4 {
             let needs: Vec<_> = list.iter().map(|_| [[1, 0], [0, 1], [1, 1], [1, 1]][rng.usize(..4)]).collect();

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use pomelo_codegen::machine::Dialect;
 use pomelo_codegen::{Style, live};
-use pomelo_field::{Program, Tape};
+use pomelo_field::Program;
 use pomelo_nodes::{Value, catalogue};
 use pomelo_render::{Renderer, Shot, Status, Way};
 use pomelo_scene::{Node, Scene, random};
@@ -105,7 +105,7 @@ fn the_general_interpreter_covers_every_kind() {
     for kind in catalogue().iter().filter(|kind| kind.name != "code") {
         let Some(scene) = random::showing(kind, 1) else { continue };
         let program = Program::lower(&scene).unwrap();
-        assert!(general.covers(&Dialect::of(&program, &Tape::new(&program)).unwrap()), "{}", kind.name);
+        assert!(general.covers(&Dialect::of(&program, program.gpu_tape()).unwrap()), "{}", kind.name);
     }
     if GPU.is_software() {
         // It would take minutes to compile, so it is only validated.

@@ -90,6 +90,24 @@ fn shortcuts_over_a_floor_leave_the_picture_as_it_is() {
 }
 
 #[test]
+fn a_transformed_primitive_is_one_instruction_and_looks_the_same() {
+    let scene = Scene::from_ron(
+        r#"Scene(version: 1, output: "out", materials: {1: (color: (1, 0, 0)), 2: (color: (0, 0, 1))}, nodes: {
+        "box": (kind: "box", values: {"center": (0.2, 0, 0), "rotation": (0, 30, 0), "material": 1}),
+        "a": (kind: "transform", values: {"translate": (1, 0, 0), "rotation": (20, 0, 50), "scale": 0.7}, wires: {"shape": "box"}),
+        "b": (kind: "transform", values: {"scale": (-0.8, 1.2, 1), "material": 2}, wires: {"shape": "box"}),
+        "pair": (kind: "smooth_union", wires: {"shapes": ["a", "b"]}),
+        "out": (kind: "transform", values: {"rotation": (0, 0, 30)}, wires: {"shape": "pair"})})"#,
+    )
+    .unwrap();
+    let plain = shot(&scene, [128, 96], Way::Plain);
+    assert_eq!(plain.program.gpu_tape().instructions.len(), 4);
+    for way in [Way::Pruned, Way::Unrolled] {
+        assert_alike(&still(&shot(&scene, [128, 96], way)), &still(&plain), 0.25, &format!("transformed {way:?}"));
+    }
+}
+
+#[test]
 fn with_little_memory_the_picture_is_the_same() {
     let scene = blobs(60, ON_A_FLOOR);
     let plain = still(&shot(&scene, [128, 96], Way::Plain));
