@@ -3,9 +3,6 @@
 use glam::Vec3;
 use pomelo_nodes::Aabb;
 
-/// Under fewer transforms than this, boxes alone stay tight enough.
-const DEEP: u32 = 3;
-
 #[derive(Clone, Copy)]
 pub struct Ball {
     center: Vec3,
@@ -16,6 +13,9 @@ pub struct Ball {
 }
 
 impl Ball {
+    /// Under fewer transforms than this, boxes alone stay tight enough.
+    pub const DEEP: u32 = 3;
+
     pub fn around(bounds: Aabb) -> Self {
         match bounds.is_empty() || bounds.is_endless() {
             true => Self { center: Vec3::ZERO, radius: f32::INFINITY, depth: 0 },
@@ -42,7 +42,7 @@ impl Ball {
     }
 
     pub fn confine(self, bounds: Aabb) -> Aabb {
-        match self.depth >= DEEP && self.radius.is_finite() {
+        match self.depth >= Self::DEEP && self.radius.is_finite() {
             true => bounds.intersection(Aabb::new(self.center, self.center).grown(self.radius)),
             false => bounds,
         }

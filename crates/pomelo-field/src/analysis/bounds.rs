@@ -45,9 +45,8 @@ impl Analysis<'_> {
 
     fn find_bounds(&mut self, with_blends: bool) {
         self.find_levels(with_blends);
-        let is_moved = |id, shape: &Shape| matches!(shape.form, Form::Modify { .. }) && self.rules(id).planar;
-        let has_moves = self.program.shapes().any(|(id, shape)| is_moved(id, shape));
-        let mut balls = vec![Ball::around(Aabb::EMPTY); if has_moves { self.program.ops.len() } else { 0 }];
+        let has_balls = self.nests_transforms();
+        let mut balls = vec![Ball::around(Aabb::EMPTY); if has_balls { self.program.ops.len() } else { 0 }];
         for (id, shape) in self.program.shapes() {
             let Some(level) = self.levels[id.index()] else { continue };
             let operands = self.operand_bounds(shape);
@@ -55,12 +54,22 @@ impl Analysis<'_> {
             if self.varying_inputs(id).next().is_some() {
                 bounds = self.narrowed(id, shape, level, bounds);
             }
-            if has_moves {
+            if has_balls {
                 balls[id.index()] = self.ball(id, shape, level, &balls).unwrap_or_else(|| Ball::around(bounds));
                 bounds = balls[id.index()].confine(bounds);
             }
             self.facts[id.index()].bounds = bounds;
         }
+    }
+
+    /// Whether they lie deep enough anywhere for a ball to hold bounds in.
+    fn nests_transforms(&self) -> bool {
+        let mut depths = vec![0; self.program.ops.len()];
+        self.program.shapes().any(|(id, shape)| {
+            let below = shape.operands().iter().map(|operand| depths[operand.index()]).max().unwrap_or(0);
+            depths[id.index()] = below + u32::from(matches!(shape.form, Form::Modify { .. }) && self.rules(id).planar);
+            depths[id.index()] >= Ball::DEEP
+        })
     }
 
     /// A shape's ball, where it follows from its operands'.
