@@ -150,11 +150,23 @@ fn crossings(contours: &[Contour]) -> usize {
     crossed.take(MAX_SEGMENTS + 1).count()
 }
 
+/// Crossings must be placed far more finely than points are. Otherwise, where segments nearly coincide, rounding each
+/// crossing makes others that were not counted.
+fn snap_to_grid(contours: &mut [Contour]) {
+    let size = around(contours).map(|[low, high]| (high - low).max_element()).filter(|&size| size > 0.0);
+    let step = (size.unwrap_or(1.0).log2().ceil() - 30.0).exp2();
+    contours.iter_mut().flatten().flatten().for_each(|x| *x = (*x / step).round() * step);
+}
+
+/// The corners of the box around all the points, if there are any.
+fn around(contours: &[Contour]) -> Option<[DVec2; 2]> {
+    let points = contours.iter().flatten().map(|&point| [DVec2::from(point); 2]);
+    points.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+}
+
 /// Where contours overlap or cross, the parts inside the region go, or they would count as its surface.
 fn edges(mut contours: Vec<Contour>, rule: FillRule) -> Result<Vec<Contour>, String> {
-    // Crossings must be placed far more finely than points are. Otherwise, where segments nearly coincide, rounding
-    // each crossing makes others that were not counted.
-    contours.iter_mut().flatten().flatten().for_each(|x| *x = f64::from(*x as f32));
+    snap_to_grid(&mut contours);
     check_size(crossings(&contours))?;
     Ok(contours.simplify_shape_as::<i64>(rule).into_iter().flatten().collect())
 }
@@ -183,13 +195,13 @@ fn table(contours: &[Contour]) -> Result<Table, String> {
     (1..count).rev().for_each(|index| held[index] = held[2 * index] + held[2 * index + 1]);
     let mut open: Vec<_> = (count > 0).then_some((1, &mut runs[..])).into_iter().collect();
     while let Some((index, runs)) = open.pop() {
-        let around = corners(runs.iter().flatten().copied());
-        rows[index - 1] = around;
+        let held_in = corners(runs.iter().flatten().copied());
+        rows[index - 1] = held_in;
         if let [run] = runs {
             (0..3).for_each(|row| rows[3 * index - count - 1 + row] = (run[2 * row], run[2 * row + 1]).into());
             continue;
         }
-        let axis = (around.zw() - around.xy()).max_position();
+        let axis = (held_in.zw() - held_in.xy()).max_position();
         runs.sort_by(|a, b| (a[0] + a[5])[axis].total_cmp(&(b[0] + b[5])[axis]));
         let (first, second) = runs.split_at_mut(held[2 * index]);
         open.extend([(2 * index, first), (2 * index + 1, second)]);

@@ -115,10 +115,13 @@ fn lengths_cannot_be_made_vast_through_their_units() {
 
 #[test]
 fn segments_that_coincide_or_nearly_do_are_not_cut_without_end() {
-    let squashed = r#"<g transform="rotate(30) scale(2 1e-7)" stroke="red" stroke-width="2" stroke-linejoin="round">
-        <circle cx="20" r="4"/><ellipse rx="3" ry="2"/><rect width="9" height="5" rx="1"/></g>"#;
-    let rows = svg(&format!("{SQUARE}{squashed}")).unwrap().len();
-    assert!(rows < 5000, "{rows}");
+    for transform in ["rotate(30) scale(2 1e-7)", "rotate(3) scale(1 7777777777777777777771)"] {
+        let squashed = svg(&format!(
+            r#"{SQUARE}<g transform="{transform}" stroke="red" stroke-width="2" stroke-linejoin="round">
+            <circle cx="20" r="12"/><ellipse rx="3" ry="2"/><rect width="9" height="5" rx="1"/></g>"#
+        ));
+        assert!(squashed.unwrap().len() < 5000, "{transform}");
+    }
     let nested: String = (0..5000).map(|i| format!("M{i} 0H{}L5000 {}Z", 10_000 - i, 5000 - i)).collect();
     assert_refused(svg(&format!(r#"<path d="{nested}"/>"#)), "crossings");
 }
@@ -129,7 +132,9 @@ fn a_stroke_is_cut_no_finer_than_its_size_needs() {
         svg(&format!(r#"<circle cx="20" r="9" stroke="red" stroke-width="{width}" transform="{transform}"/>"#))
     };
     ring("scale(1)", 1e12).unwrap();
-    for transform in ["rotate(30) scale(1 7e21)", "rotate(30) scale(1e20)"] {
+    // Too thin for its length to have an area.
+    assert!(!ring("rotate(30) scale(1 7e21)", 2.0).is_err_and(|message| message.contains("segments")));
+    for transform in ["scale(1e3 1)", "rotate(30) scale(1e3 1)", "rotate(30) scale(1e20)"] {
         assert!(ring(transform, 2.0).unwrap().len() < 1000, "{transform}");
     }
     assert_refused(ring("rotate(30) scale(2 0)", 2.0), "paints nothing");

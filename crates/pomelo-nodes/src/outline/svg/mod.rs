@@ -8,12 +8,11 @@ use i_overlay::core::fill_rule::FillRule;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 use usvg::{Node, Transform, Tree};
 
-use super::{Pen, corners, edges};
+use super::{Pen, around, corners, edges};
 use crate::Table;
 
 /// As a part of the drawing's size.
 const TOLERANCE: f32 = 0.0005;
-const NOTHING: &str = "the SVG paints nothing";
 
 fn trace(pen: &mut Pen, path: &Path, transform: Transform) {
     let at = |mut point: Point| {
@@ -52,16 +51,16 @@ fn stretch(Transform { sx, kx, ky, sy, .. }: Transform) -> f32 {
 
 /// Roughly, which is enough to choose a tolerance by.
 fn painted_corners(path: &usvg::Path) -> Option<[Vec2; 2]> {
-    let around = path.abs_bounding_box()?;
+    let bounds = path.abs_bounding_box()?;
     let margin = path.stroke().map_or(0.0, |stroke| stroke.width().get() / 2.0 * stretch(path.abs_transform()));
-    Some([vec2(around.left(), around.top()) - margin, vec2(around.right(), around.bottom()) + margin])
+    Some([vec2(bounds.left(), bounds.top()) - margin, vec2(bounds.right(), bounds.bottom()) + margin])
 }
 
 /// What a path's stroke covers, in the path's own space.
 fn band(path: &usvg::Path, tolerance: f32) -> Option<Path> {
-    let (stroke, around) = (path.stroke()?.to_tiny_skia(), path.data().bounds());
+    let (stroke, bounds) = (path.stroke()?.to_tiny_skia(), path.data().bounds());
     // Asked for more than an f32 can tell apart, the stroker would halve each curve into millions.
-    let farthest = [around.left(), around.top(), around.right(), around.bottom()].map(f32::abs);
+    let farthest = [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()].map(f32::abs);
     let finest = 2e-6 * (Vec4::from(farthest).max_element() + stroke.width);
     path.data().stroke(&stroke, 0.25 / (tolerance / stretch(path.abs_transform())).max(finest))
 }
@@ -87,11 +86,8 @@ pub fn table(source: &str) -> Result<Table, String> {
         }
     }
     let mut contours = edges(painted, FillRule::NonZero)?;
-    if contours.is_empty() {
-        return Err(NOTHING.into());
-    }
-    let around = corners(contours.iter().flatten().map(|point| Vec2::from(point.map(|x| x as f32)))).as_dvec4();
-    let (middle, side) = (around.xy().midpoint(around.zw()), (around.zw() - around.xy()).max_element());
+    let [low, high] = around(&contours).ok_or("the SVG paints nothing")?;
+    let (middle, side) = (low.midpoint(high), (high - low).max_element());
     contours.iter_mut().flatten().for_each(|point| *point = ((DVec2::from(*point) - middle) / side).into());
     super::table(&contours)
 }
