@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3, Vec4};
 
-use crate::kernel::Kernels;
-use crate::{Action, Beyond, Call, Choice, Fence, Form, Frame, Id, Program, Shape};
+use crate::walk::Walk;
+use crate::{Beyond, Choice, Fence, Form, Frame, Id, Program};
 
 /// Fences cost a pass over the program, which is not repaid where a grid shortens rays anyway.
 const MOST_FENCED_OPS: usize = 3000;
@@ -60,31 +60,18 @@ impl Program {
         }
     }
 
-    fn distance_along(&self, path: &[Id], frame: &Frame, point: Vec3) -> Option<f32> {
-        let (mut kernels, mut rows) = (Kernels::default(), Vec::<[f32; 1]>::new());
-        let mut run = |call: &Call, known: &dyn Fn(Id) -> Vec4| {
-            let args = call.args.iter().map(|&arg| if self.varies(arg) { known(arg) } else { frame.value(arg) });
-            Some(kernels.get(&call.function).ok()?.run_once(args, &self.table, &mut rows))
-        };
+    fn distance_along(&self, path: &[Id], frame: &Frame, from: Vec3) -> Option<f32> {
         let (&plane, above) = path.split_last()?;
         let Form::Primitive { call, center, rotation } = &self[plane].shape()?.form else { return None };
-        let outer_space = |&space: &Id| match &self[space].action {
-            Action::Call(call, _) => call.point(),
-            _ => None,
-        };
-        let spaces: Vec<_> = std::iter::successors(call.point(), outer_space).collect();
-        let mut point = point.extend(0.0);
-        for &space in spaces.iter().rev() {
-            if let Action::Call(call, _) = &self[space].action {
-                point = run(call, &|_| point)?;
-            }
-        }
-        let moved = point.truncate() - center.map_or(Vec3::ZERO, |center| frame.value(center).truncate());
+        let mut walk = Walk::to(call.point()?, self, frame, from);
+        let moved = walk.value(call.point()?) - center.map_or(Vec4::ZERO, |center| frame.value(center));
         let turn = rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_vec4(frame.value(rotation)));
-        let mut distance = run(call, &|_| (turn.conjugate() * moved).extend(0.0))?;
-        let modifiers = above.iter().rev().filter_map(|&id| self[id].shape().filter(|it| it.operands().len() == 1));
-        for call in modifiers.filter_map(Shape::call) {
-            distance = run(call, &|_| distance).filter(|_| call.point().is_none())?;
+        let mut distance = walk.call(call, Some(turn.conjugate() * moved.truncate()));
+        for shape in above.iter().rev().filter_map(|&id| self[id].shape()) {
+            if let Form::Modify { call: Some(call), operand } = &shape.form {
+                walk.values.insert(*operand, distance);
+                distance = walk.call(call, None);
+            }
         }
         Some(distance.x)
     }

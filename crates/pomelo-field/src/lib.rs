@@ -22,6 +22,7 @@ mod prune;
 mod schedule;
 mod setup;
 mod tape;
+mod walk;
 
 pub use analysis::{Beyond, Extent, Facts, Fence};
 pub use cast::{Caster, Ray, Sighting};

@@ -1,54 +1,16 @@
 //! Where a node stands in the scene, and how large its inputs make it. Both come from the kinds' own formulas and
 //! rules, so that handles work on any kind.
 
-use std::collections::{BTreeMap, BTreeSet};
+use glam::{Affine3A, Mat3, Vec3};
+use pomelo_nodes::{Aabb, Known, Span};
 
-use glam::{Affine3A, Mat3, Vec3, Vec4};
-use pomelo_nodes::{Aabb, Binding, Known, Span};
-
-use crate::kernel::Kernels;
+use crate::walk::Walk;
 use crate::{Action, Call, Form, Frame, Id, Program, Purpose};
 
 /// The most copies of a repeated shape that are compared, along each axis.
 const MOST_COPIES: f32 = 4.0;
 
-/// The operations that lead to one point, run one at a time.
-struct Walk<'a> {
-    program: &'a Program,
-    frame: &'a Frame,
-    kernels: Kernels,
-    ops: BTreeSet<Id>,
-    values: BTreeMap<Id, Vec4>,
-}
-
 impl Walk<'_> {
-    fn value(&self, id: Id) -> Vec4 {
-        self.values.get(&id).copied().unwrap_or(self.frame.value(id))
-    }
-
-    /// With a `point`, that stands in for the call's own.
-    fn call(&mut self, call: &Call, point: Option<Vec3>) -> Vec4 {
-        let argument = |(param, &id): (&pomelo_nodes::Param, &Id)| match point {
-            Some(point) if param.binding == Binding::Point => point.extend(0.0),
-            _ => self.value(id),
-        };
-        let args: Vec<_> = call.function.params.iter().zip(&call.args).map(argument).collect();
-        let kernel = self.kernels.get(&call.function);
-        kernel.map_or(Vec4::ZERO, |kernel| kernel.run_once(args.into_iter(), &self.program.table, &mut Vec::new()))
-    }
-
-    /// Computes the operations after `done`, taking the first copy in each loop.
-    fn run_after(&mut self, done: Id) {
-        for id in self.ops.range(done..).copied().filter(|&id| id != done).collect::<Vec<_>>() {
-            let value = match &self.program[id].action {
-                Action::Call(call, _) => self.call(call, None),
-                Action::Cell { first, .. } => self.value(*first),
-                _ => continue,
-            };
-            self.values.insert(id, value);
-        }
-    }
-
     /// Takes the copy in each loop that brings `point` nearest to `anchor`.
     fn choose_copies(&mut self, point: Id, anchor: Vec3) {
         for id in self.ops.clone() {
@@ -97,15 +59,7 @@ impl Program {
     /// it holds around `anchor`, a region of the node's space. Among copies, it is for the one at `near` in the scene.
     pub fn world_from_node(&self, frame: &Frame, node: u32, anchor: Aabb, near: Vec3) -> Affine3A {
         let mut point = self.nodes[node as usize].point;
-        let (mut ops, mut open) = (BTreeSet::new(), vec![point]);
-        while let Some(id) = open.pop() {
-            if self.varies(id) && ops.insert(id) {
-                self[id].each_source(false, |source| open.push(source));
-            }
-        }
-        let values = [(Id::POINT, near.extend(0.0))].into();
-        let mut walk = Walk { program: self, frame, kernels: Kernels::default(), ops, values };
-        walk.run_after(Id::POINT);
+        let mut walk = Walk::to(point, self, frame, near);
         walk.choose_copies(point, anchor.center());
         let mut outer_from_node = Affine3A::IDENTITY;
         while let Action::Call(call, Purpose::Space) = &self[point].action {

@@ -192,7 +192,7 @@ pub struct NodeUse {
 
 impl NodeUse {
     /// How many plain nodes it counts as toward the limits.
-    pub(crate) fn weight(&self) -> usize {
+    pub fn weight(&self) -> usize {
         self.kind.weight + self.table.len() / 200 + self.inputs.len() / 32
     }
 }

@@ -53,21 +53,22 @@ pub struct Film {
     pub launch_group: wgpu::BindGroup,
 }
 
-/// Where `Edges` in film.wgsl counts the rays that a software GPU cut short.
+/// Where `Edges` in film.wgsl counts the rays that a software GPU cut short, and then notes any that was overworked.
 const CUT_SHORT: u64 = 8;
 
 impl Film {
     pub fn forget_rays_cut_short(&self, gpu: &Gpu) {
-        gpu.queue.write_buffer(&self.edges, CUT_SHORT, &[0; 4]);
+        gpu.queue.write_buffer(&self.edges, CUT_SHORT, &[0; 8]);
     }
 
-    /// Refuses a picture of which a software GPU has spoilt more than a hundredth.
+    /// Refuses a picture with an overworked ray, or of which a software GPU has spoilt more than a hundredth.
     pub fn check_rays_cut_short(&self, gpu: &Gpu) -> Result<(), RenderError> {
         let bytes =
-            gpu.read_buffer(4, |encoder, into| encoder.copy_buffer_to_buffer(&self.edges, CUT_SHORT, into, 0, 4))?;
-        match bytemuck::pod_read_unaligned::<u32>(&bytes) > self.size.element_product() / 100 {
-            true => Err(RenderError::TooHeavyForSoftware),
-            false => Ok(()),
+            gpu.read_buffer(8, |encoder, into| encoder.copy_buffer_to_buffer(&self.edges, CUT_SHORT, into, 0, 8))?;
+        match bytemuck::pod_read_unaligned::<[u32; 2]>(&bytes) {
+            [_, overworked] if overworked != 0 => Err(RenderError::TooHeavy),
+            [cut_short, _] if cut_short > self.size.element_product() / 100 => Err(RenderError::TooHeavyForSoftware),
+            _ => Ok(()),
         }
     }
 
@@ -75,7 +76,7 @@ impl Film {
         let pixels = size.element_product() as usize;
         let picture = gpu.texture("picture", size.extend(1), PICTURE_FORMAT);
         let samples = gpu.buffer("samples", 4 * pixels, BufferUsages::STORAGE);
-        let edges = gpu.buffer("edges", 4 * (pixels + 3), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let edges = gpu.buffer("edges", 4 * (pixels + 4), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let launch = gpu.buffer("launch", 24, BufferUsages::STORAGE | BufferUsages::INDIRECT);
         let resources = [
             jobs.binding(),

@@ -18,6 +18,11 @@ pub enum RenderError {
     Size { width: u32, height: u32, limit: u32 },
     #[error("the scene is too heavy for a software GPU driver. Use a graphics card")]
     TooHeavyForSoftware,
+    #[error(
+        "the scene is too heavy to draw: one ray took so long that it could have hung the GPU. Lower `max_steps`, or \
+         let fewer copies, code nodes and outlines overlap"
+    )]
+    TooHeavy,
     #[error("cancelled")]
     Cancelled,
 }

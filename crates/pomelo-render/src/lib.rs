@@ -21,6 +21,7 @@ mod stage;
 mod still;
 mod structure;
 mod tracer;
+mod work;
 
 pub use aids::{Aids, Ground, Inspection};
 pub use bench::Timings;

@@ -13,6 +13,9 @@ use crate::{Gpu, RenderError};
 /// The most workgroups that one dispatch can have along an axis.
 const MOST_GROUPS: u32 = 65_535;
 
+/// After a submission this long, a picture that will be refused is refused at once.
+const SUSPICIOUS_SECONDS: f32 = 0.2;
+
 /// A pass, and how far it has got.
 struct Progress {
     pass: Pass,
@@ -148,7 +151,8 @@ impl Pace {
             let corrected = |cost: &mut f32| *cost *= (taken / expected).max(0.25);
             self.costs.entry(cost_key(chunk.pass)).and_modify(corrected).or_insert(first_guess);
         }
-        if self.is_done() && tracer.gpu.is_software() {
+        let may_be_cut_short = tracer.gpu.is_software() || !tracer.stage.is_light();
+        if may_be_cut_short && (self.is_done() || taken > SUSPICIOUS_SECONDS) {
             tracer.film.check_rays_cut_short(&tracer.gpu)?;
         }
         Ok(())

@@ -13,6 +13,7 @@ use crate::grid::{Grid, MOST_LIST_WORDS};
 use crate::layouts::{Layouts, bind};
 use crate::shaders::{Compiling, Pipelines, Shaders};
 use crate::structure::Structure;
+use crate::work::{MOST_COMPILED, MOST_INTERPRETED};
 use crate::{Gpu, RenderError, Shot, Way};
 
 /// Pruning goes along a tape and back, within the 65,535 turns that Mesa's software driver allows a thread.
@@ -42,6 +43,14 @@ pub struct Staged {
 }
 
 impl Staged {
+    fn allowance(&self) -> f32 {
+        match self.method {
+            _ if self.shot.way == Way::Unpruned => f32::MAX,
+            Method::Machine { is_unrolled: false, .. } => MOST_INTERPRETED,
+            _ => MOST_COMPILED,
+        }
+    }
+
     pub fn uses_grid(&self) -> bool {
         matches!(self.method, Method::Machine { .. })
     }
@@ -98,6 +107,12 @@ impl Stage {
     /// How long the tape is, as a measure of how slow the scene may be.
     pub fn weight(&self) -> usize {
         self.structure.as_ref().map_or(0, |structure| structure.tape().instructions.len())
+    }
+
+    /// Whether no ray can be overworked.
+    pub fn is_light(&self) -> bool {
+        let both = self.structure.as_ref().zip(self.staged.as_ref());
+        both.is_none_or(|(structure, staged)| structure.workload.is_light(staged.shot.setup.render.max_steps))
     }
 
     /// With `waits`, it blocks until the best pipelines are compiled.
@@ -217,6 +232,7 @@ impl Stage {
             numbers.extend([staged.table_start as f32, structure.only_material.map_or(-1.0, |place| place as f32)]);
             numbers.extend(live::packed_settings(setup, &staged.frame.extent).iter().flat_map(Vec4::to_array));
             numbers.extend(live::packed_floor(staged.floor).iter().flat_map(Vec4::to_array));
+            numbers.extend(structure.workload.packed(staged.allowance()).to_array());
             numbers.extend(staged.shot.aids.packed().iter().flat_map(Vec4::to_array));
         }
         self.gpu.queue.write_buffer(&self.frame, 0, bytemuck::cast_slice(&numbers));

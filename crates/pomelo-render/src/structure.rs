@@ -9,6 +9,7 @@ use pomelo_codegen::machine::{Code, Dialect, Palette, Unrolled};
 use pomelo_field::{Action, Beyond, Entry, Frame, Lattice, Program, Purpose, Step, Tape};
 
 use crate::grid::Contents;
+use crate::work::Workload;
 use crate::{RenderError, Way};
 
 /// Beyond this, a shader written for the scene takes too long to compile.
@@ -27,6 +28,7 @@ pub struct Structure {
     pub program: Arc<Program>,
     pub palette: Palette,
     pub only_material: Option<u32>,
+    pub workload: Workload,
     pub dialect: Result<Arc<Dialect>, RenderError>,
     written: OnceCell<Option<Written>>,
     unrolled: OnceCell<Option<Unrolled>>,
@@ -38,6 +40,7 @@ impl Structure {
         Self {
             only_material: palette.only(program),
             dialect: Dialect::of(program, tape).map(Arc::new).map_err(Into::into),
+            workload: Workload::of(program, tape),
             written: OnceCell::new(),
             unrolled: OnceCell::new(),
             program: program.clone(),

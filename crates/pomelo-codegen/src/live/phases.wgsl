@@ -77,7 +77,7 @@ fn run_phase(ray: Ray, phase: i32) {
                 size = next_height(size);
                 next = Question(seen_spot.p + size * toward, size, taken < OCCLUSION_SAMPLES);
             }
-            if !next.is_asked {
+            if !next.is_asked || is_overworked() {
                 break;
             }
         }
@@ -132,5 +132,8 @@ fn clearance(p: vec3f, enough: f32) -> vec2f {
 }
 
 fn safe_step(p: vec3f, enough: f32) -> f32 {
+    if is_overworked() {
+        return EMPTY;
+    }
     return sampled(p, enough, true).y;
 }

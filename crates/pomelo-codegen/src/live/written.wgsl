@@ -5,6 +5,7 @@ fn distance_if_far(p: vec3f, enough: f32, low: vec4f, high: vec4f, stretch: f32)
 }
 
 fn sampled(p: vec3f, enough: f32, is_for_a_step: bool) -> vec2f {
+    charge_list(EMPTY);
     let here = scene(p, enough);
     return vec2f(here.distance, here.step);
 }

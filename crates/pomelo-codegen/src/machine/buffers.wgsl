@@ -11,6 +11,8 @@ struct Frame {
     fence_low: vec3f,
     fence_rate: f32,
     fence_high: vec3f,
+    // The heaviest instruction, the whole tape, one copy in a loop, and all that a ray may do. See work.wgsl.
+    work: vec4f,
     // The grid's normal and spacing, and the section's normal and offset. Each is zero while it is off.
     ground: vec4f,
     section: vec4f,

@@ -142,7 +142,7 @@ fn run(list: u32, point: vec3f, with_materials: bool, radius: f32) -> Outcome {
             registers[own] = vec4f(min(all.x, so_far.distance), max(all.y, so_far.slope), all.zw);
             let cell = registers[first.x];
             if cell.w > 1.0 {
-                registers[first.x] = vec4f(next_cell(cell.xyz, registers[first.y].xyz, registers[first.z].xyz), cell.w - 1.0);
+                registers[first.x] = vec4f(charged_next_cell(cell.xyz, registers[first.y].xyz, registers[first.z].xyz), cell.w - 1.0);
                 place = list + u32(all.z);
                 continue;
             }

@@ -228,7 +228,7 @@ impl Writer<'_> {
              for (var left = cell_count({first}, {last}); left > 0.0; left -= 1.0) {{\n\
              list_place = start;\nread_entry();\n{body}\
              if so_far < nearest {{ nearest_surface = surface; }}\nnearest = min(nearest, so_far);\n\
-             {cell} = next_cell({cell}, {first}, {last});\n}}\nso_far = nearest;\nsurface = nearest_surface;\n}}"
+             {cell} = charged_next_cell({cell}, {first}, {last});\n}}\nso_far = nearest;\nsurface = nearest_surface;\n}}"
         )
     }
 }

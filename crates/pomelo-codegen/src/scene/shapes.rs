@@ -49,7 +49,8 @@ impl Writer<'_> {
                 }
                 self.line(Some(id), &format!("{0} = min({0}, {1});", all.value, copy.value));
                 let [cell, first, last] = [cell, first, last].map(|id| self.value(id));
-                self.line(Some(id), &format!("{cell} = next_cell({cell}, {first}, {last});"));
+                let next_cell = if self.is_live() { "charged_next_cell" } else { "next_cell" };
+                self.line(Some(id), &format!("{cell} = {next_cell}({cell}, {first}, {last});"));
                 self.depth -= 1;
                 self.line(Some(id), "}");
                 all.value

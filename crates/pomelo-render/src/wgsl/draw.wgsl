@@ -39,6 +39,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         hit = seen.hit;
         color = seen.color;
         note_if_cut_short();
+        note_if_overworked(is_overworked());
         gridded = with_ground(color, ray, hit);
         // The grid's lines are smooth already, so the search for edges must not see them.
         color = select(gridded, color, job.mode == MODE_FINE);

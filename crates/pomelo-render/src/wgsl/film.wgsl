@@ -1,5 +1,4 @@
 // The picture being drawn. A workgroup takes a tile of 8 x 8 pixels.
-const MODE_COARSE = 0u;
 const MODE_FINE = 1u;
 const MODE_EDGES = 2u;
 
@@ -17,6 +16,7 @@ const GRAZED = 0x1000000u;
 struct Edges {
     counts: array<atomic<u32>, 2>,
     cut_short: atomic<u32>,
+    overworked: atomic<u32>,
     pixels: array<u32>,
 }
 
@@ -50,5 +50,11 @@ fn note_if_cut_short() {
     }
     if last != 1u {
         atomicAdd(&edges.cut_short, 1u);
+    }
+}
+
+fn note_if_overworked(has_stopped: bool) {
+    if has_stopped {
+        atomicStore(&edges.overworked, 1u);
     }
 }

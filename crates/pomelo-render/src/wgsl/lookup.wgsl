@@ -98,6 +98,7 @@ fn sampled(p: vec3f, enough: f32, is_for_a_step: bool) -> vec2f {
             slope = cell_slope(word);
         }
     }
+    charge_list(f32(lists[list]));
     let exact = run(list, p, false, 0.0).distance;
     return min(vec2f(exact, exact / slope), ceiling);
 }

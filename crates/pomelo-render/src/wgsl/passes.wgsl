@@ -16,6 +16,7 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     } else if hit.found {
         bits = u32(material_at(ray.origin + hit.t * ray.direction).id);
     }
+    note_if_overworked(is_overworked());
     textureStore(picture, pixel, unpack4x8unorm(bits));
 }
 

@@ -145,6 +145,23 @@ fn a_picture_that_the_driver_cuts_short_is_refused_and_never_wrong() {
 }
 
 #[test]
+fn a_ray_that_could_hang_the_gpu_stops_and_the_picture_is_refused() {
+    let scene = |count: u32| {
+        let code = "fn shape(p: vec3f) -> f32 { while p.x > 1e9 {} return 0.00001; }";
+        let text = format!(
+            r#"Scene(version: 1, output: "r", camera: (eye: (0, 0, 3), target: (0, 0, 0), fov: 0.01), render: (aa: 1), nodes: {{
+            "c": (kind: "code", values: {{"code": {code:?}}}),
+            "r": (kind: "repeat", values: {{"count": ({count}, {count}, 1), "spacing": 0.01}}, wires: {{"shape": "c"}})}})"#
+        );
+        Scene::from_ron(&text).unwrap()
+    };
+    for way in [Way::Written, Way::Pruned, Way::Unrolled] {
+        let draw = |count| Renderer::new(&GPU).unwrap().still(&shot(&scene(count), [8, 8], way)).map(drop);
+        assert_eq!((draw(1), draw(9)), (Ok(()), Err(RenderError::TooHeavy)), "{way:?}");
+    }
+}
+
+#[test]
 fn transforms_nested_past_the_limit_are_refused() {
     let link = |depth: usize| {
         format!(
