@@ -3,9 +3,9 @@
 use glam::Vec4;
 use pomelo_field::{Program, Step, Tape};
 
-/// In nodes. Either takes one thread of a GPU about half a second.
+/// In nodes. Either takes one thread of a fast GPU up to about a second.
 pub const MOST_INTERPRETED: f32 = 1e6;
-pub const MOST_COMPILED: f32 = 8e6;
+pub const MOST_COMPILED: f32 = 4e6;
 
 /// What work.wgsl charges a ray, in nodes.
 #[derive(Clone, Copy, Default)]
