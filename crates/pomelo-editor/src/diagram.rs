@@ -1,5 +1,8 @@
 //! The open graph as it lies on the canvas: a card for each node and a strand for each wire, in canvas units.
 
+use std::mem::discriminant;
+use std::sync::Arc;
+
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 use pomelo_scene::{Analysis, Flow, Link, Name, Pin, Resolved, Scene, layout};
 
@@ -134,6 +137,19 @@ impl Diagram {
             }
         }
         diagram
+    }
+
+    /// For a graph with the same nodes and wires: takes in its values, which keeps a drag quick in a large scene.
+    /// Returns whether that was enough, which it is unless a card has moved or a type has changed.
+    pub fn take_values(&mut self, scene: &Scene, group: Option<&Name>) -> bool {
+        let nodes = scene.graph(group).into_iter().flat_map(|graph| graph.values()).zip(&mut self.analysis.nodes);
+        nodes.filter(|(new, own)| !Arc::ptr_eq(new, &own.node)).all(|(new, own)| {
+            let old = std::mem::replace(&mut own.node, new.clone());
+            let keeps_type = |input| old.value(input).map(discriminant) == new.value(input).map(discriminant);
+            old.at == new.at
+                && scene.kind_of(new).is_ok_and(|kind| Arc::ptr_eq(&kind, &own.kind))
+                && own.kind.inputs.iter().all(keeps_type)
+        })
     }
 
     pub fn node(&self, index: usize) -> &Resolved {

@@ -220,7 +220,6 @@ impl Session {
         let renaming = matches!(edit, Edit::Rename(..) | Edit::RenameGroup(..)).then(|| edit.clone());
         // Nodes must not jump when the automatic layout changes, so they are placed where they stand.
         let standing = if is_structural || is_move { self.diagram.unplaced() } else { Vec::new() };
-        let before = self.graph().clone();
         let made = match is_structural {
             true => self.record(Edit::All(vec![Edit::Place(standing.clone()), edit]))?,
             false => self.record(edit)?,
@@ -231,7 +230,7 @@ impl Session {
         }
         if is_structural {
             self.graph_replaced();
-        } else if !before.ptr_eq(self.graph()) {
+        } else if !self.diagram.take_values(self.history.scene(), self.trail.last()) {
             self.diagram = Diagram::new(self.scene(), self.group(), (!is_move).then_some(&self.diagram));
         }
         let loose = match is_structural {

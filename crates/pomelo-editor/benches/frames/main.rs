@@ -93,9 +93,11 @@ fn main() {
             editor.harness.ctx.add_plugin(Stopwatch::default());
             settle(&mut editor);
             for (action, row) in actions.iter().zip(&mut rows) {
-                // Other programs can only slow a frame down.
-                let tries = (0..if nodes > 5000 { 1 } else { 3 }).map(|_| time(&mut editor, action));
+                // Other programs can only slow a frame down, so the best of three counts where that is affordable.
+                let tries =
+                    (0..if nodes > 5000 || suite == "viewport" { 1 } else { 3 }).map(|_| time(&mut editor, action));
                 *row += &format!(" {:.1} |", tries.fold(f64::MAX, f64::min));
+                eprintln!("{row}");
             }
         }
         rows.iter().for_each(|row| println!("{row}"));

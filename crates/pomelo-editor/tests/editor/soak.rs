@@ -101,6 +101,8 @@ fn open_and_use_at_random(editor: &mut Driver, rng: &mut Rng) {
     editor.press(CTRL, Key::S);
     editor.press(CTRL, Key::N);
     assert!(editor.scene().nodes.is_empty());
+    // wgpu holds on to what textures were sent until something is drawn, which a real window does in every frame.
+    editor.window();
 }
 
 /// What is in use after a round, in MB.
@@ -108,15 +110,25 @@ fn open_and_use_at_random(editor: &mut Driver, rng: &mut Rng) {
 struct Sample {
     minute: f64,
     resident: f64,
+    /// Without the atlas of letters, which doubles now and then up to a limit of egui's.
     heap: f64,
+    atlas: f64,
 }
 
 impl Sample {
-    fn take(start: Instant) -> Self {
+    fn take(start: Instant, editors: [&Driver; 2]) -> Self {
         let (mut system, own) = (sysinfo::System::new().unwrap(), sysinfo::get_current_pid().unwrap());
         system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own]), false);
         let resident = system.process(own).unwrap().memory() as f64 / 1e6;
-        Self { minute: start.elapsed().as_secs_f64() / 60.0, resident, heap: HEAP.allocated() as f64 / 1e6 }
+        let pixels =
+            editors.map(|editor| editor.harness.ctx.fonts(|fonts| fonts.font_image_size().iter().product::<usize>()));
+        let atlas = ((pixels[0] + pixels[1]) * size_of::<egui::Color32>()) as f64 / 1e6;
+        Self {
+            minute: start.elapsed().as_secs_f64() / 60.0,
+            resident,
+            heap: HEAP.allocated() as f64 / 1e6 - atlas,
+            atlas,
+        }
     }
 }
 
@@ -135,14 +147,19 @@ fn memory_stays_level() {
     let mut lasting = Start { scene: Some(SCENE.into()), size: vec2(1000.0, 700.0), host, ..Start::default() }.open();
     let (mut passing, start, cpu) = (monkey::playground(""), Instant::now(), ProcessTime::now());
     let mut samples = Vec::with_capacity(10_000);
-    println!("| Minute | Rounds | Frames | Edits | Shaders | Resident MB | Heap MB |\n|--:|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "| Minute | Rounds | Frames | Edits | Shaders | Resident MB | Heap MB | Atlas MB |\n|{}",
+        "--:|".repeat(8)
+    );
     loop {
-        let (round, sample) = (samples.len(), Sample::take(start));
+        let (round, sample) = (samples.len(), Sample::take(start, [&lasting, &passing]));
         if samples.last().is_none_or(|last: &Sample| last.minute.floor() < sample.minute.floor()) {
             let frames = lasting.harness.ctx.cumulative_frame_nr() + passing.harness.ctx.cumulative_frame_nr();
             let (edits, shaders) = (lasting.session().history().revision(), lasting.harness.state().compile_count());
-            let Sample { minute, resident, heap } = sample;
-            println!("| {minute:.1} | {round} | {frames} | {edits} | {shaders} | {resident:.1} | {heap:.2} |");
+            let Sample { minute, resident, heap, atlas } = sample;
+            println!(
+                "| {minute:.1} | {round} | {frames} | {edits} | {shaders} | {resident:.1} | {heap:.2} | {atlas:.1} |"
+            );
         }
         samples.push(sample);
         if sample.minute >= minutes {
