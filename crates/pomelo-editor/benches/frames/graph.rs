@@ -78,6 +78,11 @@ fn paste(editor: &mut Driver) {
     editor.frames(1);
 }
 
+/// The largest scene is refused.
+fn wait_for_shader(editor: &mut Driver) {
+    editor.wait_until(|editor| !editor.clipboard.is_empty() || editor.shows("takes at most"));
+}
+
 fn looking() -> Vec<Action> {
     vec![
         look("Idle, hover", |editor| editor.hover(editor.header("knob"))),
@@ -207,13 +212,13 @@ fn files() -> Vec<Action> {
         look("Copy shader", |editor| {
             editor.clipboard.clear();
             editor.run("Copy shader");
-            editor.wait_until(|editor| !editor.clipboard.is_empty());
+            wait_for_shader(editor);
         }),
         look("Export shader", |editor| {
             editor.clipboard.clear();
             editor.press(CTRL, Key::E);
             editor.click("Copy");
-            editor.wait_until(|editor| !editor.clipboard.is_empty());
+            wait_for_shader(editor);
         }),
         look("Mesh panel", |editor| {
             editor.press(CTRL | SHIFT, Key::M);

@@ -97,7 +97,7 @@ fn main() {
                 let tries =
                     (0..if nodes > 5000 || suite == "viewport" { 1 } else { 3 }).map(|_| time(&mut editor, action));
                 *row += &format!(" {:.1} |", tries.fold(f64::MAX, f64::min));
-                eprintln!("{row}");
+                eprintln!("{nodes} nodes: {row}");
             }
         }
         rows.iter().for_each(|row| println!("{row}"));
