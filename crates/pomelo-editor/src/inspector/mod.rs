@@ -40,12 +40,15 @@ pub struct Inspector {
     tab: Tab,
     /// Selecting another node than this brings up its tab.
     selected: Option<Name>,
+    /// It flips with the selection, to tell one node's fields from the last one's. The node's name would too, but egui
+    /// keeps something for every menu and tooltip that it has known.
+    turn: bool,
 }
 
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
         if self.selected.as_ref() != session.selection.last() {
-            self.selected = session.selection.last().cloned();
+            (self.selected, self.turn) = (session.selection.last().cloned(), !self.turn);
             self.tab = if self.selected.is_some() { Tab::Node } else { self.tab };
         }
         widgets::strip(ui, |ui| {
@@ -63,7 +66,7 @@ impl Inspector {
         ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(12, 6)).show(ui, |ui| {
                 match (self.tab, session.active(), session.group()) {
-                    (Tab::Node, Some(node), _) => _ = ui.push_id(&node.name, |ui| node::show(ui, node, session, out)),
+                    (Tab::Node, Some(node), _) => _ = ui.push_id(self.turn, |ui| node::show(ui, node, session, out)),
                     (Tab::Node, None, Some(group)) => groups::show_interface(ui, group, session, out),
                     (Tab::Node, None, None) => show_overview(ui, session, out),
                     (Tab::Materials, ..) => materials::show(ui, session, out),

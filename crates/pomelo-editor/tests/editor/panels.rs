@@ -221,3 +221,15 @@ fn a_mac_uses_and_names_cmd() {
     assert!(editor.shows("Save: ⌘S") && editor.shows("Cut wires: ⌘+drag"));
     assert!(!editor.shows("Ctrl") && !editor.shows("Alt"));
 }
+
+#[test]
+fn pointing_at_a_card_shows_its_help() {
+    let mut editor = graph(PAIR);
+    editor.hover(editor.spot(0.5, 0.98));
+    editor.hover(editor.header("ball"));
+    editor.frames(40);
+    assert!(editor.shows("ball (Sphere)"));
+    editor.hover(editor.spot(0.5, 0.98));
+    editor.frames(3);
+    assert!(!editor.shows("ball (Sphere)"));
+}
