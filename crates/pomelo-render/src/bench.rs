@@ -59,6 +59,8 @@ impl Renderer {
             // The program keeps its frame, so the work of a new one is done here.
             std::hint::black_box(shot.program.at(shot.time)?);
             self.tracer.start(shot, window, true)?;
+            // Numbers are sent with a submission, and a scene with no grid makes none.
+            self.tracer.gpu.queue.submit([]);
             self.run(&self.tracer.pruning_passes().collect::<Vec<_>>())
         })?;
         let edit_ms = self.time_edit(shot)?;
