@@ -108,6 +108,15 @@ fn a_transformed_primitive_is_one_instruction_and_looks_the_same() {
 }
 
 #[test]
+fn a_penumbra_does_not_depend_on_how_long_the_safe_steps_are() {
+    // Above the lip the field has a crease. The grid knows that it is not steep there, and written code does not.
+    let mut scene = Scene::from_ron(include_str!("../../../../examples/vase.ron")).unwrap();
+    (scene.camera.target, scene.camera.fov, scene.render.aa) = (Some(Vec3::new(1.4, 0.0, -1.5)), 14.0, 1);
+    let [long, short] = [Way::Unrolled, Way::Written].map(|way| still(&shot(&scene, [160, 90], way)));
+    assert_alike(&long, &short, 0.1, "penumbra");
+}
+
+#[test]
 fn with_little_memory_the_picture_is_the_same() {
     let scene = blobs(60, ON_A_FLOOR);
     let plain = still(&shot(&scene, [128, 96], Way::Plain));
