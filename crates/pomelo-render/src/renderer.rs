@@ -30,11 +30,13 @@ pub struct Renderer {
     current: Option<Shot>,
     /// The pass after which the texture first shows all of that shot, until it has run.
     first_view: Option<Pass>,
+    /// The last shot that failed, which would take as long to fail again.
+    refused: Option<(Shot, RenderError)>,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Result<Self, RenderError> {
-        Ok(Self { tracer: Tracer::new(gpu)?, pace: Pace::default(), current: None, first_view: None })
+        Ok(Self { tracer: Tracer::new(gpu)?, pace: Pace::default(), current: None, first_view: None, refused: None })
     }
 
     /// Starts compiling interpreters that can draw nearly any scene, so that no later edit waits for a shader.
@@ -71,6 +73,10 @@ impl Renderer {
         if is_current(self) && self.pace.is_done() {
             return Ok(Status::Finished);
         }
+        self.refused.take_if(|(refused, _)| !refused.looks_the_same(shot));
+        if let Some((_, error)) = &self.refused {
+            return Err(error.clone());
+        }
         let gpu = self.tracer.gpu.clone();
         let result = gpu.checked(|| {
             // Work that others have queued must not be timed as ours.
@@ -91,10 +97,16 @@ impl Renderer {
             }
             Ok(if is_current(self) && self.pace.is_done() { Status::Finished } else { Status::Drawing })
         });
-        if result.is_err() {
-            self.forget();
+        let Err(error) = result else { return result };
+        let has_stand_in = self.tracer.stage.staged.as_ref().is_some_and(|staged| staged.awaited.is_some());
+        let is_of_an_earlier_shot = self.first_view.is_some() && !is_current(self);
+        self.forget();
+        match error {
+            // The scene's own shader is allowed more.
+            RenderError::TooHeavy if has_stand_in => Ok(Status::Compiling),
+            _ if is_of_an_earlier_shot => Ok(Status::Drawing),
+            _ => Err(self.refused.insert((shot.clone(), error)).1.clone()),
         }
-        result
     }
 
     pub(crate) fn abandon_live_picture(&mut self) {

@@ -100,6 +100,18 @@ fn a_rewire_is_drawn_by_a_stand_in_while_its_own_shader_compiles() {
 }
 
 #[test]
+fn a_refused_shot_stays_refused_until_it_changes() {
+    let text = r#"Scene(version: 1, output: "s", nodes: {"t": (kind: "time"), "e": (kind: "multiply", values: {"b": 1e38}, wires: {"a": "t"}),
+        "s": (kind: "sphere", wires: {"radius": "e"})})"#;
+    let (mut renderer, scene) = (Renderer::new(&GPU).unwrap(), Scene::from_ron(text).unwrap());
+    let overflowing = Shot { time: 100.0, ..shot(&scene, [8, 8], Way::Written) };
+    let error = renderer.advance(&overflowing, FRAME).unwrap_err();
+    assert!(error.to_string().contains("not a finite number"), "{error}");
+    assert_eq!(renderer.advance(&overflowing, FRAME), Err(error));
+    settle(&mut renderer, &Shot { time: 0.0, ..overflowing });
+}
+
+#[test]
 fn the_general_interpreter_covers_every_kind() {
     let general = Dialect::general(catalogue().iter().map(|kind| &**kind));
     for kind in catalogue().iter().filter(|kind| kind.name != "code") {
