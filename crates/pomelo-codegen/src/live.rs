@@ -103,6 +103,8 @@ pub fn module(style: Style, source: &Source, texts: &[&str], entries: &[&str]) -
     library.add(wgsl::items(include_str!("live/phases.wgsl")));
     library.add(wgsl::items(include_str!("live/floor.wgsl")));
     library.add(wgsl::items(include_str!("live/work.wgsl")));
+    let has_plane = source.items.iter().any(|item| item.name == "sd_plane");
+    library.add(wgsl::items(&format!("const HAS_PLANE = {has_plane};")));
     let see = if matches!(style, Style::Classic | Style::Studio) { "see_in_phases" } else { "see_directly" };
     let phases = if source.bulk > MOST_COPIED_BULK { "phases_in_one_call" } else { "phases_in_copies" };
     library.add(wgsl::items(&format!(

@@ -1,6 +1,7 @@
 // Shortcuts for a model on one plane. They need to know where the plane is now, which an export cannot.
+// `HAS_PLANE` leaves them out of other scenes, since a software GPU would run them all the same.
 fn has_floor() -> bool {
-    return any(frame.floor.xyz != vec3f());
+    return HAS_PLANE && any(frame.floor.xyz != vec3f());
 }
 
 fn to_floor(p: vec3f) -> f32 {
@@ -9,7 +10,7 @@ fn to_floor(p: vec3f) -> f32 {
 
 // A ray that misses the box can meet only the floor.
 fn sees_only_floor(m: March, ray: Ray) -> bool {
-    return to_floor(ray.origin) > 0.0 && m.in_box.x > m.in_box.y;
+    return HAS_PLANE && to_floor(ray.origin) > 0.0 && m.in_box.x > m.in_box.y;
 }
 
 fn marched_to_floor(start: March, ray: Ray) -> March {
@@ -25,7 +26,7 @@ fn marched_to_floor(start: March, ray: Ray) -> March {
 fn shortened_over_floor(start: Shadow, p: vec3f) -> Shadow {
     var s = start;
     let tightness = s.sharpness * frame.fence_rate;
-    if tightness > 2.0 && s.t < s.end {
+    if HAS_PLANE && tightness > 2.0 && s.t < s.end {
         let furthest = length(max(abs(frame.fence_low - p), abs(frame.fence_high - p)));
         let penumbra = min(s.end / tightness, furthest / (tightness - 1.0));
         let near = box_crossing(p, s.to_light, frame.fence_low - penumbra, frame.fence_high + penumbra);
