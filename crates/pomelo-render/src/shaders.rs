@@ -14,8 +14,10 @@ use crate::{Gpu, RenderError};
 static FILM: LazyLock<String> = LazyLock::new(|| Job::wgsl() + include_str!("wgsl/film.wgsl"));
 const CELLS: &str = include_str!("wgsl/cells.wgsl");
 
-/// How many of each sort are kept.
-const KEPT: usize = 24;
+/// An interpreter serves many scenes. A scene's own shader serves only an undo, and a software GPU holds tens of
+/// megabytes for each.
+const KEPT_INTERPRETERS: usize = 24;
+const KEPT_OWN: usize = 6;
 
 #[derive(Clone)]
 pub struct Pipelines {
@@ -105,8 +107,8 @@ fn reuse<K>(cache: &mut [(K, Compiling)], matches: impl Fn(&K) -> bool) -> Optio
     cache.last()
 }
 
-fn keep<K>(cache: &mut Vec<(K, Compiling)>, key: K, compiling: Compiling) -> Compiling {
-    if cache.len() == KEPT {
+fn keep<K>(cache: &mut Vec<(K, Compiling)>, most: usize, key: K, compiling: Compiling) -> Compiling {
+    if cache.len() == most {
         cache.remove(0);
     }
     cache.push((key, compiling.clone()));
@@ -170,7 +172,7 @@ impl Shaders {
             let text = live::module(style, &own, &[&FILM, drawing(style), ground], &["draw"]);
             Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
         });
-        keep(&mut self.written, (style, source.clone()), compiling)
+        keep(&mut self.written, KEPT_OWN, (style, source.clone()), compiling)
     }
 
     /// A software GPU takes minutes to compile a long array, so there the table is read from the scene's buffer.
@@ -187,7 +189,7 @@ impl Shaders {
         let compiling = self.start(move |gpu, layouts| {
             Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
         });
-        keep(&mut self.plain, exported, compiling)
+        keep(&mut self.plain, KEPT_OWN, exported, compiling)
     }
 
     /// The interpreter for just this dialect.
@@ -197,7 +199,7 @@ impl Shaders {
             return found.clone();
         }
         let compiling = self.over_grid(style, Source::from(&**dialect), dialect.clone());
-        keep(&mut self.machines, (style, dialect.clone()), compiling)
+        keep(&mut self.machines, KEPT_INTERPRETERS, (style, dialect.clone()), compiling)
     }
 
     pub fn unrolled(&mut self, style: Style, source: &Source, dialect: &Arc<Dialect>) -> Compiling {
@@ -205,7 +207,7 @@ impl Shaders {
             return found.clone();
         }
         let compiling = self.over_grid(style, source.clone(), dialect.clone());
-        keep(&mut self.written, (style, source.clone()), compiling)
+        keep(&mut self.written, KEPT_OWN, (style, source.clone()), compiling)
     }
 
     /// Draws `source` over a grid that the interpreter for `dialect` prunes.
