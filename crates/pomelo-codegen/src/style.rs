@@ -34,10 +34,15 @@ impl Style {
             Self::Inspect => include_str!("shading/inspect.wgsl"),
         };
         let is_counted = |word: &str| self == Self::Inspect && word == "safe_step";
-        let rays =
-            wgsl::replace_words(include_str!("shading/rays.wgsl"), |word| is_counted(word).then_some("counted_step"));
+        let march =
+            wgsl::replace_words(include_str!("shading/march.wgsl"), |word| is_counted(word).then_some("counted_step"));
+        let shared = [
+            include_str!("shading/material.wgsl"),
+            include_str!("shading/rays.wgsl"),
+            include_str!("shading/spot.wgsl"),
+        ];
         let mut library = pomelo_nodes::library().clone();
-        for text in [include_str!("shading/material.wgsl"), &rays, own] {
+        for text in shared.into_iter().chain([march.as_str(), own]) {
             library.add(wgsl::items(text));
         }
         library
