@@ -1,11 +1,12 @@
 //! What to draw.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::UVec2;
 use pomelo_codegen::Style;
 use pomelo_field::{Program, Setup};
 use pomelo_scene::Problem;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{Aids, Layer};
 
@@ -46,10 +47,12 @@ const LEAST_SHARED_OPS: usize = 2000;
 
 /// The program's own setup. Meanwhile, other threads make the tape and the frame that drawing it at `time` will need.
 pub fn prepare(program: &Program, time: f32) -> Result<Setup, Problem> {
-    if program.ops.len() < LEAST_SHARED_OPS {
+    // In the common pool, an edit would queue behind a mesh that is being built.
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().num_threads(2).build().ok());
+    let Some(pool) = (program.ops.len() >= LEAST_SHARED_OPS).then(|| POOL.as_ref()).flatten() else {
         return program.setup();
-    }
-    rayon::in_place_scope(|scope| {
+    };
+    pool.in_place_scope(|scope| {
         scope.spawn(|_| _ = program.kept_frame(time));
         scope.spawn(|_| _ = program.gpu_tape());
         program.setup()
