@@ -140,7 +140,8 @@ impl Tracer {
             };
         }
         drop(compute);
-        if let (Some(Chunk { pass: Pass::Prune(_), .. }), Some(grid)) = (chunks.last(), &self.stage.grid) {
+        let has_pruned = chunks.iter().any(|chunk| matches!(chunk.pass, Pass::Prune(_)));
+        if let Some(grid) = self.stage.grid.as_ref().filter(|_| has_pruned) {
             grid.copy_counters(&mut encoder);
         }
         self.jobs.submit(&self.gpu, encoder);
