@@ -20,6 +20,7 @@ use crate::picture_panel::PicturePanel;
 use crate::requests::Requests;
 use crate::shader_panel::ShaderPanel;
 use crate::text_panel::TextPanel;
+use crate::upkeep::Upkeep;
 use crate::viewport::Viewport;
 use crate::{Session, commands, theme};
 
@@ -54,6 +55,7 @@ pub struct Editor {
     /// Whether a text field had the focus when the last frame ended. Escape takes it before this one starts.
     pub(crate) was_typing: bool,
     pacing: Pacing,
+    upkeep: Upkeep,
     is_gpu_lost: Arc<AtomicBool>,
 }
 
@@ -86,6 +88,7 @@ impl Editor {
             window_title: String::new(),
             was_typing: false,
             pacing: Pacing::default(),
+            upkeep: Upkeep::install(context),
             is_gpu_lost: host.is_gpu_lost,
         };
         for path in &editor.session.preferences.recent {
@@ -158,6 +161,9 @@ impl eframe::App for Editor {
         shortcuts.carry_out(self);
         if self.was_typing || !self.context.input(|input| input.pointer.any_down()) {
             self.session.end_step();
+        }
+        if !self.was_typing {
+            self.upkeep.sweep(&self.context);
         }
         self.was_typing = self.context.text_edit_focused();
         self.tend_files();

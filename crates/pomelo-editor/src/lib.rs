@@ -30,6 +30,7 @@ mod text_panel;
 mod theme;
 mod thumbnails;
 mod timeline;
+mod upkeep;
 mod viewport;
 mod widgets;
 

@@ -153,6 +153,7 @@ impl Outliner {
             out.click_node(&node.name, ui.input(|input| input.modifiers));
         }
         egui::Popup::context_menu(&response)
+            .id(widgets::menu_id(&response))
             .style(widgets::menu_style)
             .show(|ui| commands::show_node_menu(ui, session, out));
     }

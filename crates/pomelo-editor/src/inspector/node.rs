@@ -100,7 +100,8 @@ fn show_input(ui: &mut Ui, node: &Resolved, input: &Input, session: &Session, ou
         return lists::show_wire(field, wire, out);
     }
     let value = node.node.value(input);
-    Popup::menu(&field.tool(icon::DOTS_THREE_VERTICAL, "More")).style(widgets::menu_style).show(|ui| {
+    let more = field.tool(icon::DOTS_THREE_VERTICAL, "More");
+    Popup::menu(&more).id(widgets::menu_id(&more)).style(widgets::menu_style).show(|ui| {
         if let Some(value @ (Value::Number(_) | Value::Vector(_))) = value.cloned().filter(|_| input.ty.takes_wire())
             && ui.button("Animate").clicked()
         {

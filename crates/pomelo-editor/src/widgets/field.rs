@@ -6,7 +6,7 @@ use egui_phosphor::regular as icon;
 use glam::Vec3;
 use pomelo_scene::Name;
 
-use super::{labelled, menu_style, paint_text};
+use super::{labelled, menu_id, menu_style, paint_text};
 use crate::theme::{LINE, Palette, RADIUS, TEXT_SIZE};
 
 pub struct Field<'a> {
@@ -133,9 +133,10 @@ impl<'a> Field<'a> {
         if arrow.width() > 130.0 {
             paint_text(self.ui.painter(), arrow, Align::Max, icon::CARET_DOWN, self.font(), palette.weak);
         }
-        Popup::menu(&response).style(menu_style).show(|ui| {
+        Popup::menu(&response).id(menu_id(&response)).style(menu_style).show(|ui| {
             ui.set_min_width(self.rect.width());
-            egui::ScrollArea::vertical().max_height(360.0).show(ui, contents);
+            let list = egui::ScrollArea::vertical().max_height(360.0);
+            if response.clicked() { list.vertical_scroll_offset(0.0) } else { list }.show(ui, contents);
         });
     }
 
@@ -218,6 +219,7 @@ impl<'a> Field<'a> {
             }
         }
         let picker = Popup::menu(&response)
+            .id(menu_id(&response))
             .style(|_: &mut egui::Style| {})
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let picked = picker.show(|ui| {

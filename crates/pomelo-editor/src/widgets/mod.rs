@@ -85,6 +85,19 @@ pub fn menu_style(style: &mut egui::Style) {
     style.wrap_mode = Some(egui::TextWrapMode::Extend);
 }
 
+/// For the menu of a widget that each node has. All take turns with two ids, because egui keeps the widgets of every
+/// popup that it has known.
+pub fn menu_id(opener: &Response) -> egui::Id {
+    let is_clicked = opener.clicked() || opener.secondary_clicked();
+    opener.ctx.data_mut(|data| {
+        let (owner, turn) = data.get_temp_mut_or(egui::Id::new("menu owner"), (egui::Id::NULL, false));
+        if is_clicked && *owner != opener.id {
+            (*owner, *turn) = (opener.id, !*turn);
+        }
+        if *owner == opener.id { egui::Id::new(("menu", *turn)) } else { opener.id.with("closed menu") }
+    })
+}
+
 /// A menu at a point of the screen. Returns whether it stays open.
 pub fn menu_at(ui: &Ui, at: egui::Pos2, contents: impl FnOnce(&mut Ui)) -> bool {
     let mut is_open = true;

@@ -4,7 +4,7 @@ use egui::{Event, Key, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use pomelo_nodes::Value;
 
-use crate::driver::{CTRL, NONE, SHIFT, Start, graph};
+use crate::driver::{CTRL, Driver, NONE, SHIFT, Start, graph};
 use crate::graph::PAIR;
 
 #[test]
@@ -232,4 +232,27 @@ fn pointing_at_a_card_shows_its_help() {
     editor.hover(editor.spot(0.5, 0.98));
     editor.frames(3);
     assert!(!editor.shows("ball (Sphere)"));
+}
+
+#[test]
+fn what_is_kept_for_menus_does_not_grow_with_the_nodes() {
+    let mut editor = graph(
+        r#"nodes: {"a": (kind: "sphere", at: (0, 0)), "b": (kind: "box", at: (300, 0)), "c": (kind: "torus", at: (600, 0))}"#,
+    );
+    let layers = |editor: &Driver| editor.harness.ctx.memory(|memory| memory.layer_ids().count());
+    let open = |editor: &mut Driver, node: &str| {
+        editor.click(&format!("{node}: material"));
+        assert!(editor.shows("New material"));
+        layers(editor)
+    };
+    let at_rest = layers(&editor);
+    let counts = ["c", "b", "a"].map(|node| open(&mut editor, node));
+    assert_eq!(counts, [1, 2, 2].map(|menus| at_rest + menus));
+
+    editor.frames(3600);
+    assert!(editor.shows("New material"));
+    editor.press(NONE, Key::Escape);
+    editor.frames(3);
+    assert!(layers(&editor) <= at_rest);
+    open(&mut editor, "c");
 }

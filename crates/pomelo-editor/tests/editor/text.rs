@@ -100,3 +100,12 @@ fn undo_in_the_text_never_brings_in_another_nodes_code() {
     editor.frames(30);
     assert_eq!(editor.scene().nodes["second"].text("code"), "");
 }
+
+#[test]
+fn the_button_on_a_card_opens_the_closed_text_with_the_focus() {
+    let mut editor = graph(r#"nodes: {"mine": (kind: "code")}"#);
+    editor.click("Outline mine");
+    editor.click("Close the text");
+    editor.click("mine: code");
+    assert!(editor.shows("Close the text") && editor.harness.ctx.text_edit_focused());
+}
