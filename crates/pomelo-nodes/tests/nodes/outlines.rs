@@ -139,3 +139,42 @@ fn a_stroke_is_cut_no_finer_than_its_size_needs() {
     }
     assert_refused(ring("rotate(30) scale(2 0)", 2.0), "paints nothing");
 }
+
+#[test]
+fn a_dashed_stroke_is_its_dashes() {
+    let stroked = |rest: &str| svg(&format!(r#"<path fill="none" stroke="red" stroke-width="2" {rest}/>"#));
+    let dashes = stroked(r#"d="M0 0H2M4 0H8M10 0H14M16 0H20""#).unwrap();
+    for dashed in [
+        r#"d="M0 0H20" stroke-dasharray="4 2" stroke-dashoffset="2""#,
+        r#"d="M0 0H20" pathLength="10" style="stroke-dasharray: 2, 1; stroke-dashoffset: 1""#,
+    ] {
+        let found = stroked(dashed).unwrap();
+        assert!(found.len() == dashes.len() && found.iter().zip(&*dashes).all(|(a, b)| a.abs_diff_eq(*b, 1e-5)));
+    }
+    assert_eq!(stroked(r#"d="M0 0H20" stroke-dasharray="0""#), stroked(r#"d="M0 0H20""#));
+    assert_refused(stroked(r#"d="M0 0H20" stroke-dasharray="0 5""#), "paints nothing");
+    assert!(stroked(r#"d="M0 0H20" stroke-dasharray="0 5" stroke-linecap="round""#).is_ok());
+}
+
+#[test]
+fn dashes_that_multiply_are_refused_before_they_are_cut() {
+    let dashed =
+        |pattern: &str, body: &str| svg(&format!(r#"<g stroke="red" stroke-dasharray="{pattern}">{body}</g>"#));
+    assert_refused(dashed("1e-6", r#"<circle r="1e8"/>"#), "dashes");
+    assert_refused(dashed("0 1", &r#"<path d="M0 0H9000"/>"#.repeat(9000)), "dashes");
+    let dots = format!("{}1e9", "0 ".repeat(9999));
+    assert_refused(dashed(&dots, &format!(r#"<path d="{}"/>"#, "M0 0H1".repeat(9000))), "dashes");
+    let (long, many) = ("1 ".repeat(5000), SQUARE.repeat(9000));
+    assert_refused(dashed(&long, &many), "written out");
+    assert_refused(svg(&format!(r#"<g stroke="red" style="stroke-dasharray: {long}">{many}</g>"#)), "written out");
+    assert_refused(svg(&format!("<style>svg {{ stroke-dasharray: {long} }}</style>{many}")), "written out");
+}
+
+#[test]
+fn styles_that_would_take_minutes_to_parse_are_refused() {
+    let numbers = "1 ".repeat(400_000);
+    assert_refused(svg(&format!(r#"<g style="a: {numbers}">{SQUARE}</g>"#)), "too long");
+    assert_refused(svg(&format!("<style>g {{ a: {numbers} }}</style>{SQUARE}")), "too long");
+    let classes: String = (0..500).map(|i| format!(".st{i}{{fill:#123456;stroke-width:0.5;}}\n")).collect();
+    assert_eq!(svg(&format!("<style>{classes}</style>{SQUARE}")), svg(SQUARE));
+}

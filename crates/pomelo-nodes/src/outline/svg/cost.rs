@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use simplecss::StyleSheet;
+use simplecss::{Declaration, DeclarationTokenizer, StyleSheet};
 use svgtypes::{
     IRI, Length, LengthUnit, NumberListParser, PathParser, PathSegment, PointsParser, SimplifyingPathParser,
 };
@@ -45,6 +45,14 @@ pub fn check(xml: &Document) -> Result<(), String> {
     let mut tally = Tally::default();
     for node in xml.descendants() {
         tally.by_id.entry(node.attribute("id").unwrap_or_default()).or_insert(node);
+        for attribute in node.attributes() {
+            let (name, value) = (attribute.name(), attribute.value());
+            tally.note_dashes(&Declaration { name, value, important: false });
+            if name == "style" {
+                tally.read_css(value)?;
+                DeclarationTokenizer::from(value).for_each(|set| tally.note_dashes(&set));
+            }
+        }
     }
     for style in named("style") {
         tally.add_style(&style.children().filter(Node::is_text).filter_map(|node| node.text()).collect::<String>())?;
@@ -73,6 +81,8 @@ struct Tally<'a> {
     /// With both, a length could be anything.
     sets_font: bool,
     uses_font: bool,
+    /// The longest pattern of dashes, of which any element may inherit a copy.
+    dashes: usize,
     vertices: usize,
     spent: usize,
 }
@@ -83,11 +93,28 @@ impl<'a> Tally<'a> {
         afford(self.spent)
     }
 
+    /// After each number or declaration, the parser counts its way there from the start of the text.
+    fn read_css(&mut self, text: &str) -> Result<(), String> {
+        let stops = text.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count();
+        let cost = stops.saturating_mul(text.len()) / 256;
+        afford(cost).map_err(|_| "the SVG's styles are too long to read. Save it with attributes in their place")?;
+        self.spend(cost)
+    }
+
+    fn note_dashes(&mut self, set: &Declaration) {
+        if set.name == "stroke-dasharray" {
+            self.dashes = self.dashes.max(4 * set.value.len());
+        }
+    }
+
     fn add_style(&mut self, text: &str) -> Result<(), String> {
         self.sets_font |= text.contains("font");
         // Each selector of a list gets its own copy of what the rule sets.
         self.spend(text.matches(',').count().saturating_mul(text.matches(':').count()).saturating_mul(4))?;
-        self.rules.extend(StyleSheet::parse(text).rules.iter().map(|rule| {
+        self.read_css(text)?;
+        let sheet = StyleSheet::parse(text);
+        sheet.rules.iter().flat_map(|rule| &rule.declarations).for_each(|set| self.note_dashes(set));
+        self.rules.extend(sheet.rules.iter().map(|rule| {
             let bytes = rule.declarations.iter().map(|set| set.name.len() + set.value.len()).sum();
             (rule.selector.to_string().matches(' ').count() as u32, bytes)
         }));
@@ -101,7 +128,8 @@ impl<'a> Tally<'a> {
         // Each other element that a rule names is looked for in every ancestor.
         let ancestors = element.ancestors().count();
         let of_rule = |&(others, bytes): &(u32, usize)| ancestors.saturating_pow(others).saturating_add(bytes / 16);
-        self.spend(self.rules.iter().map(of_rule).fold(ELEMENT + element.children().count(), usize::saturating_add))?;
+        let own = ELEMENT + self.dashes + element.children().count();
+        self.spend(self.rules.iter().map(of_rule).fold(own, usize::saturating_add))?;
         for attribute in element.attributes() {
             let value = attribute.value();
             self.spend(1 + value.len())?;
@@ -115,7 +143,10 @@ impl<'a> Tally<'a> {
                 }
                 "viewBox" => NumberListParser::from(value).flatten().try_for_each(check_length)?,
                 "font-size" => self.sets_font = true,
-                "style" => self.sets_font |= value.contains("font"),
+                "style" => {
+                    self.sets_font |= value.contains("font");
+                    self.read_css(value)?;
+                }
                 "points" => self.add_vertices(PointsParser::from(value).count())?,
                 "r" | "rx" | "ry" | "cx" | "cy" | "x" | "y" | "width" | "height" | "x1" | "y1" | "x2" | "y2" => {
                     value.parse().map_or(Ok(()), |length| self.add_length(element, length))?;

@@ -2,14 +2,16 @@
 
 mod cost;
 mod parse;
+mod stroke;
 
-use glam::{DVec2, Vec2, Vec4, Vec4Swizzles, vec2};
+use glam::{DVec2, Vec2, Vec4Swizzles, vec2};
 use i_overlay::core::fill_rule::FillRule;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 use usvg::{Node, Transform, Tree};
 
 use super::{Pen, around, corners, edges};
 use crate::Table;
+use stroke::{Stroker, stretch};
 
 /// As a part of the drawing's size.
 const TOLERANCE: f32 = 0.0005;
@@ -44,25 +46,11 @@ fn visible_paths(tree: &Tree) -> Vec<&usvg::Path> {
     paths
 }
 
-/// About the most that a transform lengthens anything.
-fn stretch(Transform { sx, kx, ky, sy, .. }: Transform) -> f32 {
-    sx.hypot(ky).max(kx.hypot(sy))
-}
-
 /// Roughly, which is enough to choose a tolerance by.
 fn painted_corners(path: &usvg::Path) -> Option<[Vec2; 2]> {
     let bounds = path.abs_bounding_box()?;
     let margin = path.stroke().map_or(0.0, |stroke| stroke.width().get() / 2.0 * stretch(path.abs_transform()));
     Some([vec2(bounds.left(), bounds.top()) - margin, vec2(bounds.right(), bounds.bottom()) + margin])
-}
-
-/// What a path's stroke covers, in the path's own space.
-fn band(path: &usvg::Path, tolerance: f32) -> Option<Path> {
-    let (stroke, bounds) = (path.stroke()?.to_tiny_skia(), path.data().bounds());
-    // Asked for more than an f32 can tell apart, the stroker would halve each curve into millions.
-    let farthest = [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()].map(f32::abs);
-    let finest = 2e-6 * (Vec4::from(farthest).max_element() + stroke.width);
-    path.data().stroke(&stroke, 0.25 / (tolerance / stretch(path.abs_transform())).max(finest))
 }
 
 pub fn table(source: &str) -> Result<Table, String> {
@@ -73,14 +61,14 @@ pub fn table(source: &str) -> Result<Table, String> {
     let paths = visible_paths(&tree);
     let drawn = corners(paths.iter().filter_map(|path| painted_corners(path)).flatten());
     let mut pen = Pen::new(TOLERANCE * (drawn.zw() - drawn.xy()).max_element());
-    let mut painted = Vec::new();
+    let (mut painted, mut stroker) = (Vec::new(), Stroker::new(pen.tolerance));
     for path in paths {
         if let Some(fill) = path.fill() {
             trace(&mut pen, path.data(), path.abs_transform());
             let is_even_odd = fill.rule() == usvg::FillRule::EvenOdd;
             painted.extend(pen.fill(if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero })?);
         }
-        if let Some(band) = band(path, pen.tolerance) {
+        if let Some(band) = stroker.band(path)? {
             trace(&mut pen, &band, path.abs_transform());
             painted.extend(pen.fill(FillRule::NonZero)?);
         }
