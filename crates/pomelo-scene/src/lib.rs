@@ -29,3 +29,4 @@ pub use problem::{Problem, unknown};
 pub use replace::{Replacement, scratch_for, write_atomically};
 pub use scene::{Parameter, Scene, VERSION};
 pub use settings::{Camera, Light, Look, Material, Render};
+pub use text::decode;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use egui_phosphor::regular as icon;
 use pomelo_nodes::Value;
-use pomelo_scene::{Edit, Name, Node, Pin, Scene};
+use pomelo_scene::{Edit, FileError, Name, Node, Pin, Problem, Scene};
 
 use super::SCENES;
 use crate::Editor;
@@ -43,17 +43,14 @@ impl Editor {
 
     fn read_text(&mut self, path: &Path) -> Option<String> {
         const MOST_MIB: u64 = 4;
-        let mut text = String::new();
-        let problem =
-            match std::fs::File::open(path).and_then(|file| file.take(MOST_MIB << 20).read_to_string(&mut text)) {
-                Ok(length) if (length as u64) < MOST_MIB << 20 => {
-                    return Some(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
-                }
-                Ok(_) => format!("it must be under {MOST_MIB} MiB"),
-                Err(error) => error.to_string(),
-            };
-        self.tell("The file cannot be read", format!("{}: {problem}", path.display()));
-        None
+        let mut bytes = Vec::new();
+        let text = match std::fs::File::open(path).and_then(|file| file.take(MOST_MIB << 20).read_to_end(&mut bytes)) {
+            Ok(length) if (length as u64) < MOST_MIB << 20 => pomelo_scene::decode(&bytes),
+            Ok(_) => Err(Problem::new(format!("it must be under {MOST_MIB} MiB"))),
+            Err(error) => Err(Problem::new(error.to_string())),
+        };
+        let refused = |problem| FileError { path: path.into(), problems: vec![problem] };
+        text.map_err(|problem| self.tell("The file cannot be read", refused(problem))).ok()
     }
 
     /// Fills a text input from a file. The text is stored in the scene.

@@ -74,16 +74,18 @@ fn a_drawing_is_dropped_in_and_replaced_from_a_file() {
     let mut editor = graph("");
     let drawing =
         |width: u32| format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><rect width="{width}" height="5"/></svg>"#);
-    for (name, width) in [("logo.svg", 5), ("wider.svg", 9)] {
-        std::fs::write(editor.path(name), drawing(width)).unwrap();
-    }
+    let declared = format!("<?xml version=\"1.0\" encoding=\"UTF-16\"?>\n{}", drawing(9));
+    let as_on_windows = format!("\u{feff}{declared}").replace('\n', "\r\n");
+    let utf_16: Vec<_> = as_on_windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(editor.path("logo.svg"), drawing(5)).unwrap();
+    std::fs::write(editor.path("wider.svg"), utf_16).unwrap();
     let dropped = Dropped(editor.path("logo.svg"));
     editor.harness.input_mut().dropped_files.push(Arc::new(dropped));
     editor.frames(3);
     assert_eq!((editor.scene().nodes["logo"].text("source"), &editor.session().problem), (&*drawing(5), &None));
     editor.click("Load from a file…");
     editor.enter_path("wider.svg");
-    assert_eq!(editor.scene().nodes["logo"].text("source"), drawing(9));
+    assert_eq!((editor.scene().nodes["logo"].text("source"), &editor.session().problem), (&*declared, &None));
     editor.press(NONE, Key::Escape);
     editor.click("Close the text");
     assert!(!editor.shows("Load from a file"));

@@ -8,5 +8,6 @@ mod read;
 mod syntax;
 mod write;
 
+pub use open::decode;
 pub(crate) use open::open_bytes;
 pub(crate) use read::Lines;

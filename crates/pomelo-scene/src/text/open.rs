@@ -41,19 +41,30 @@ fn line_at(text: &str, offset: usize) -> Option<usize> {
     Some(1 + text[..offset].matches('\n').count())
 }
 
+/// The text of a file that is UTF-8, or UTF-16 with a byte order mark, with each line ending in LF.
+pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
+        Some(at) => Err(Problem {
+            line: line_at(&text, at),
+            ..Problem::new("this is not Unicode text. Save the file as UTF-8")
+        }),
+        None => Ok(text),
+    }
+}
+
 pub fn open_bytes(bytes: &[u8]) -> Opened {
     if bytes.len() > MAX_FILE_BYTES {
         return refuse(None, format!("a scene may be at most {} MiB", MAX_FILE_BYTES >> 20));
     }
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n";
-    match text.find(char::REPLACEMENT_CHARACTER) {
-        Some(at) if is_malformed => refuse(line_at(&text, at), "this is not Unicode text. Save the file as UTF-8"),
-        _ if text.trim().is_empty() => refuse(None, "the file is empty; the smallest scene is `Scene(version: 1)`"),
-        _ if text.matches(',').nth(MAX_COMMAS).is_some() => {
-            refuse(None, format!("a scene may have at most {MAX_COMMAS} fields, values and wires, counted by commas"))
-        }
-        _ => open(&text),
+    let text = decode(bytes).map_err(|problem| vec![problem])? + "\n";
+    if text.trim().is_empty() {
+        refuse(None, "the file is empty; the smallest scene is `Scene(version: 1)`")
+    } else if text.matches(',').nth(MAX_COMMAS).is_some() {
+        refuse(None, format!("a scene may have at most {MAX_COMMAS} fields, values and wires, counted by commas"))
+    } else {
+        open(&text)
     }
 }
 
