@@ -25,6 +25,11 @@ impl Translator<'_> {
             (_, [no, yes], _, Some(condition)) => return Ok(self.select([no.clone(), yes.clone(), condition])),
             ("any" | "all", ..) if ty.width() == 1 => return Ok(args.remove(0)),
             ("abs", ..) if scalar == Scalar::Uint => return Ok(args.remove(0)),
+            // GLSL's takes only floats.
+            ("dot", ..) if self.language == Language::Glsl && matches!(scalar, Scalar::Int | Scalar::Uint) => {
+                let terms: Vec<_> = "xyzw"[..ty.width()].chars().map(|axis| format!("a.{axis} * b.{axis}")).collect();
+                return Ok(self.helped("whole_dot", "", &terms.join(" + "), &args, Type::Numbers(scalar, 1)));
+            }
             ("any" | "all" | "distance" | "dot" | "length" | "determinant", ..) => {
                 ty = Type::Numbers(scalar, 1);
                 name

@@ -91,7 +91,7 @@ impl Translator<'_> {
             (("%", _), ..) if scalar != Scalar::Uint => {
                 let args = [left, right].map(|operand| self.widened(operand, width));
                 let formula = if scalar.concrete() == Scalar::Int { "a - b * (a / b)" } else { "a - b * trunc(a / b)" };
-                self.helped("rem", "What is left of a after dividing by b, with the sign of a.", formula, &args)
+                self.helped("rem", "What is left of a after dividing by b, with the sign of a.", formula, &args, ty)
             }
             ((operator, Grip::Comparison), _, Language::Glsl) if width > 1 => {
                 let function = match operator {
@@ -116,9 +116,9 @@ impl Translator<'_> {
         }
     }
 
-    /// A call to a helper whose result has the type of its first argument. `formula` calls them a, b and c.
-    fn helped(&mut self, name: &str, help: &str, formula: &str, args: &[Expression]) -> Expression {
-        let (ty, names) = (args[0].ty.clone(), ["a", "b", "c"]);
+    /// A call to a helper that gives a `ty`. `formula` calls its arguments a, b and c.
+    pub fn helped(&mut self, name: &str, help: &str, formula: &str, args: &[Expression], ty: Type) -> Expression {
+        let names = ["a", "b", "c"];
         if self.result.is_none() {
             // A constant cannot call a function.
             let arg = |word: &str| Some(args.get(names.iter().position(|name| *name == word)?)?.held(Grip::Atom));
@@ -138,6 +138,6 @@ impl Translator<'_> {
         let parts: Vec<_> =
             ["x", "y", "z", "w"][..ty.width()].iter().map(|letter| formula.replace('#', letter)).collect();
         let formula = format!("{}({})", self.type_name(ty), parts.join(", "));
-        self.helped(name, "", &formula, args)
+        self.helped(name, "", &formula, args, ty.clone())
     }
 }

@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 use super::needs::Pruning;
 use super::plan::{Color, Invocation, Loop, Operator, Paint, Plan, Primitive, Steepening, Task};
 use super::{ACCUMULATOR, COLOR, CORNERS, DISTANCE, FOLDED, MATERIAL, PRIMITIVE, REGISTER_ROWS, SHARE, SLOPE};
-use crate::Entry;
+use crate::kernel::mask;
+use crate::{Entry, Id};
 
 /// What to find besides the distances.
 pub enum Extra<'a, const N: usize> {
@@ -110,8 +111,7 @@ pub fn run<const N: usize>(
 /// An `if` here would choose between the two addresses, which makes a slow gather.
 #[inline(always)]
 fn select(condition: bool, yes: f32, no: f32) -> f32 {
-    let mask = u32::from(condition).wrapping_neg();
-    f32::from_bits(yes.to_bits() & mask | no.to_bits() & !mask)
+    f32::from_bits(yes.to_bits() & mask(condition) | no.to_bits() & !mask(condition))
 }
 
 impl<const N: usize> Machine<'_, N> {
@@ -139,7 +139,7 @@ impl<const N: usize> Machine<'_, N> {
             self.rows[register + SLOPE] = [0.0; N];
         } else if self.with_surfaces {
             self.fill(register, self.plan.empty);
-            self.rows[register + PRIMITIVE] = [0.0; N];
+            self.rows[register + PRIMITIVE] = [f32::from_bits(Id::NOTHING.0); N];
         }
     }
 
@@ -204,6 +204,7 @@ impl<const N: usize> Machine<'_, N> {
         }
     }
 
+    /// Starts a loop in its first cell, and counts its cells.
     #[inline(always)]
     fn begin(&mut self, &Loop { cell, first, last, nearest, .. }: &Loop) {
         self.rows.copy_within(first..first + 3, cell);

@@ -63,7 +63,7 @@ pub struct Operator {
 
 /// The registers of a loop, and what is known of it.
 pub struct Loop {
-    /// The current cell, and how many are left.
+    /// Three rows for the current cell, then one for how many are left.
     pub cell: usize,
     pub first: usize,
     pub last: usize,
@@ -84,6 +84,7 @@ pub enum Task {
     Combine {
         folded: Option<Primitive>,
         operator: Operator,
+        /// The register of the operand that is not in the accumulator.
         other: usize,
     },
     Modify(Option<Invocation>, Steepening),
@@ -143,8 +144,7 @@ impl Planner<'_> {
     }
 
     fn paint(&self, material: u16) -> Paint {
-        let listed = self.program.scene.materials.get(&material).map(|listed| listed.color);
-        Paint { material, color: listed.unwrap_or_else(|| self.program.material(material).color) }
+        Paint { material, color: self.program.material(material).color }
     }
 
     fn task(&mut self, &Instruction { step, op, .. }: &Instruction) -> Result<Task, Problem> {
@@ -242,6 +242,7 @@ impl Planner<'_> {
         Ok(invocation)
     }
 
+    /// The routine for a usage, which moves and turns a primitive's point before it calls `function`.
     fn link(&self, usage: &Usage, function: &Function, width: usize) -> Result<Routine, KernelError> {
         let mut linker = Linker::default();
         let mut args: Vec<_> =

@@ -2,13 +2,10 @@
 
 use naga::{Arena, BinaryOperator as Binary, Expression, Handle, Literal, ScalarKind, TypeInner, UnaryOperator};
 
-use super::compile::{Activation, Compiler, Scalars, Value, unsupported};
-use super::{KernelError, Operation, Row, mask};
-
-/// One scalar of a value, where a single one stands for all.
-pub fn part(scalars: &[Row], index: usize) -> Row {
-    scalars[index.min(scalars.len() - 1)]
-}
+use super::compile::{Compiler, Scalars, Value, unsupported};
+use super::numbers::to_unsigned;
+use super::statement::Activation;
+use super::{KernelError, Operation, Row, mask, part};
 
 impl<'a> Compiler<'a> {
     pub fn value(&mut self, call: &mut Activation<'a>, handle: Handle<Expression>) -> Result<Value, KernelError> {
@@ -128,7 +125,7 @@ impl<'a> Compiler<'a> {
             Expression::Relational { fun, argument } => {
                 let operation = if fun == naga::RelationalFunction::All { Operation::And } else { Operation::Or };
                 let scalars = self.scalars(call, argument)?;
-                vec![scalars[1..].iter().fold(scalars[0], |so_far, &next| self.emit(operation, &[so_far, next]))]
+                vec![self.reduce(operation, &scalars)]
             }
             Expression::Math { fun, arg, arg1, arg2, .. } => {
                 let args = [Some(arg), arg1, arg2].into_iter().flatten().map(|arg| self.scalars(call, arg));
@@ -165,6 +162,7 @@ impl<'a> Compiler<'a> {
         self.binary(Binary::Equal, ScalarKind::Uint, integer, value)
     }
 
+    /// Cuts each choice into elements of `size` scalars, each chosen by the points whose `index` names it.
     fn indexed(
         &mut self,
         choices: Vec<(Option<Row>, Scalars)>,
@@ -182,6 +180,7 @@ impl<'a> Compiler<'a> {
         elements
     }
 
+    /// Each point gets the scalars that it chose, or the first if it chose none.
     fn load(&mut self, choices: Vec<(Option<Row>, Scalars)>) -> Scalars {
         let first = self.each(Operation::Copy, &[&choices[0].1]);
         choices[1..]
@@ -195,6 +194,11 @@ impl<'a> Compiler<'a> {
         (0..count)
             .map(|index| self.emit(operation, &args.iter().map(|arg| part(arg, index)).collect::<Vec<_>>()))
             .collect()
+    }
+
+    /// An operation across the components.
+    pub fn reduce(&mut self, operation: Operation, scalars: &[Row]) -> Row {
+        scalars[1..].iter().fold(scalars[0], |so_far, &next| self.emit(operation, &[so_far, next]))
     }
 
     /// Both are stored by columns, and `a` has `inner` of them.
@@ -259,7 +263,7 @@ impl<'a> Compiler<'a> {
                 return self.binary(Binary::NotEqual, from, scalar, zero);
             }
             (Float, Sint) => Operation::ToInteger,
-            (Float, Uint) => Operation::Bits(|bits, _| f32::from_bits(bits) as u32),
+            (Float, Uint) => Operation::Bits(|bits, _| to_unsigned(f32::from_bits(bits))),
             (Sint, Float) => Operation::FromInteger,
             (Uint, Float) => Operation::FromUnsigned,
             _ => return scalar,

@@ -4,7 +4,7 @@
 use glam::Vec4;
 
 use super::tighten::{TEMPORARY, tighten};
-use super::{Instruction, Kernel, Operation, Row, UNIFORM, expression, run};
+use super::{Instruction, Kernel, Operation, Row, UNIFORM, part, run};
 
 #[derive(Debug, Default)]
 pub struct Routine {
@@ -115,7 +115,7 @@ impl Linker {
     /// result may replace an argument.
     pub fn finish(mut self, results: &[Row], out: std::ops::Range<Row>, first_free: Row) -> Routine {
         for (index, out) in out.enumerate() {
-            let args = [expression::part(results, index); 3];
+            let args = [part(results, index); 3];
             self.routine.code.push(Instruction { operation: Operation::Copy, out, args });
         }
         self.routine.rows = tighten(&mut self.routine.code, &self.is_variable, first_free) as usize;

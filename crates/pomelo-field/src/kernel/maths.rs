@@ -38,10 +38,17 @@ impl Compiler<'_> {
                 let raised = self.maths(Math::Max, kind, &args[..2])?;
                 return self.maths(Math::Min, kind, &[raised, c.to_vec()]);
             }
+            (Math::Min, ScalarKind::Float) if self.may_meet_nan => Operation::MinNumber,
+            (Math::Max, ScalarKind::Float) if self.may_meet_nan => Operation::MaxNumber,
             (_, ScalarKind::Float) => match float_operation(function) {
                 Some(operation) => operation,
                 None => return self.compound(function, a, b, c),
             },
+            (Math::Dot, _) => {
+                let terms = self.each(Operation::IntegerMultiply, &[a, b]);
+                return Ok(vec![self.reduce(Operation::IntegerAdd, &terms)]);
+            }
+            (Math::Abs, ScalarKind::Uint) => Operation::Copy,
             (Math::Abs, ScalarKind::Sint) => Bits(|a, _| (a as i32).unsigned_abs()),
             (Math::Sign, ScalarKind::Sint) => Bits(|a, _| (a as i32).signum() as u32),
             (Math::Min, ScalarKind::Sint) => Operation::IntegerMin,

@@ -4,18 +4,24 @@
 
 mod compile;
 mod expression;
+mod instruction;
 mod link;
 mod maths;
 mod numbers;
 mod run;
+mod statement;
 mod tighten;
 
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use glam::Vec4;
 use pomelo_nodes::Function;
+use pomelo_nodes::wgsl::Item;
 use rustc_hash::FxHashMap;
 
+use instruction::{Instruction, Operation, UNIFORM, part};
+pub(crate) use instruction::{Row, mask};
 pub(crate) use link::{Linker, Routine};
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -24,88 +30,6 @@ pub enum KernelError {
     Invalid(String),
     #[error("{0} cannot be used in a formula")]
     Unsupported(String),
-}
-
-/// The place of a row. It holds floats, or the bits of integers, or masks of all ones for true.
-pub(crate) type Row = u32;
-
-/// Marks an argument that is no row, but the place of one number for all points.
-const UNIFORM: Row = 1 << 31;
-
-#[derive(Clone, Copy, Debug)]
-enum Operation {
-    Copy,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Min,
-    Max,
-    Sqrt,
-    /// Of the vector that its three arguments make.
-    Length,
-    Floor,
-    Ceil,
-    Round,
-    Trunc,
-    Sign,
-    Remainder,
-    Atan2,
-    /// Of the first argument, in radians, plus the second, in whole turns.
-    Sine,
-    Less,
-    LessOrEqual,
-    Equal,
-    And,
-    AndNot,
-    Or,
-    Xor,
-    /// The second where the first is true, and the third elsewhere.
-    Select,
-    IntegerAdd,
-    IntegerSubtract,
-    IntegerMultiply,
-    IntegerMin,
-    IntegerMax,
-    IntegerDivide,
-    IntegerLess,
-    IntegerLessOrEqual,
-    IntegerEqual,
-    ShiftLeft,
-    ShiftRight,
-    ToInteger,
-    FromInteger,
-    FromUnsigned,
-    // Two operations in one, where the third argument goes to the second.
-    MultiplyAdd,
-    MultiplyMultiply,
-    SubtractAdd,
-    SubtractAnd,
-    SubtractMax,
-    MaxMax,
-    MinAdd,
-    Float(fn(f32, f32) -> f32),
-    Bits(fn(u32, u32) -> u32),
-    /// This component of a row of the table.
-    Table(u8),
-    /// Goes to the instruction numbered `out` if no point's first argument is true.
-    SkipIfNone,
-    /// Goes back to the instruction numbered `out`.
-    Repeat,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Instruction {
-    operation: Operation,
-    out: Row,
-    /// The first stands in for any that the operation does not take.
-    args: [Row; 3],
-}
-
-impl Instruction {
-    fn is_jump(&self) -> bool {
-        matches!(self.operation, Operation::SkipIfNone | Operation::Repeat)
-    }
 }
 
 #[derive(Debug)]
@@ -120,7 +44,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn of(function: &Function) -> Result<Arc<Self>, KernelError> {
-        type Kept = (Arc<Kernel>, Option<std::sync::Weak<pomelo_nodes::wgsl::Item>>);
+        type Kept = (Arc<Kernel>, Weak<Item>);
         static COMPILED: LazyLock<Mutex<FxHashMap<u64, Kept>>> = LazyLock::new(Mutex::default);
         let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((kernel, _)) = compiled.get(&function.id) {
@@ -128,8 +52,8 @@ impl Kernel {
         }
         let kernel = Arc::new(compile::compile(function)?);
         // Each version of a user's code is a new function, so a kernel is kept no longer than its text.
-        compiled.retain(|_, (_, text)| text.as_ref().is_some_and(|text| text.strong_count() > 0));
-        compiled.insert(function.id, (kernel.clone(), function.items.last().map(Arc::downgrade)));
+        compiled.retain(|_, (_, text)| text.strong_count() > 0);
+        compiled.insert(function.id, (kernel.clone(), function.items.last().map(Arc::downgrade).unwrap_or_default()));
         Ok(kernel)
     }
 
@@ -140,24 +64,19 @@ impl Kernel {
         rows.iter_mut().zip(scalars).for_each(|(row, scalar)| *row = [scalar]);
         self.constants.iter().for_each(|&(row, bits)| rows[row as usize] = [f32::from_bits(bits)]);
         run::for_one_point(&self.code, rows, table);
-        Vec4::from_array([0, 1, 2, 3].map(|component| rows[expression::part(&self.results, component) as usize][0]))
+        Vec4::from_array([0, 1, 2, 3].map(|component| rows[part(&self.results, component) as usize][0]))
     }
 }
 
-#[inline(always)]
-fn mask(truth: bool) -> u32 {
-    u32::from(truth).wrapping_neg()
-}
-
 /// Kernels that are found without taking a lock.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Kernels(FxHashMap<u64, Arc<Kernel>>);
 
 impl Kernels {
     pub fn get(&mut self, function: &Function) -> Result<&Arc<Kernel>, KernelError> {
         Ok(match self.0.entry(function.id) {
-            std::collections::hash_map::Entry::Occupied(found) => found.into_mut(),
-            std::collections::hash_map::Entry::Vacant(missing) => missing.insert(Kernel::of(function)?),
+            Entry::Occupied(found) => found.into_mut(),
+            Entry::Vacant(missing) => missing.insert(Kernel::of(function)?),
         })
     }
 }

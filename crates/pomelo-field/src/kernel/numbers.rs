@@ -17,11 +17,15 @@ pub fn max(a: f32, b: f32) -> f32 {
 /// Adding this to a smaller number leaves that number rounded to a whole one, in the lowest bits of the sum.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
-/// `value as i32`.
+/// As in WGSL, too large a value gives the greatest integer that is also a float.
 #[inline(always)]
 pub fn to_integer(value: f32) -> u32 {
-    let whole = f64::from(value.trunc()).clamp(i32::MIN.into(), i32::MAX.into());
+    let whole = f64::from(value.trunc().clamp(i32::MIN as f32, (i32::MAX as f32).next_down()));
     (whole + ROUNDER).to_bits() as u32
+}
+
+pub fn to_unsigned(value: f32) -> u32 {
+    value.clamp(0.0, (u32::MAX as f32).next_down()) as u32
 }
 
 /// Double precision keeps it right for the large angles that time and hashes make.

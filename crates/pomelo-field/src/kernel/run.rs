@@ -57,6 +57,8 @@ pub fn for_each_point<const N: usize>(code: &[Instruction], rows: &mut [[f32; N]
             Operation::Divide => floats!(|a, b| a / b),
             Operation::Min => floats!(|a, b| min(a, b)),
             Operation::Max => floats!(|a, b| max(a, b)),
+            Operation::MinNumber => floats!(|a, b| a.min(b)),
+            Operation::MaxNumber => floats!(|a, b| a.max(b)),
             Operation::Sqrt => floats!(|a| a.sqrt()),
             Operation::Length => floats!(|a, b, c| (a * a + b * b + c * c).sqrt()),
             Operation::Floor => floats!(|a| a.floor()),

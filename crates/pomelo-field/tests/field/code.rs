@@ -191,3 +191,39 @@ fn vectorised_built_ins_agree_with_the_standard_library() {
         (x as i32).clamp(-2, 5) as f32 + f32::from(x as i32 <= y as i32)
     });
 }
+
+/// What an expression gives at (1, 2, 3), where no compiler can have folded it.
+fn value_of(expression: &str) -> f32 {
+    distance(&with_code(&shape(&format!("return f32({expression});")), "", ""), [1.0, 2.0, 3.0])
+}
+
+#[test]
+fn integers_follow_the_wgsl_specification() {
+    for (expression, expected) in [
+        ("dot(vec3i(p), vec3(1, -10, 100))", 281.0),
+        ("dot(vec2u(p.xy), vec2(7u, 0x80000001u))", 9.0),
+        ("abs(u32(p.z))", 3.0),
+        ("i32(p.x * 1e20) - 2147483520", 0.0),
+        ("u32(p.x * 1e20) - 4294967040u", 0.0),
+        ("i32(p.x * -1e20) + 2147483647", -1.0),
+        ("u32(-p.x)", 0.0),
+        ("-7 / i32(p.y)", -3.0),
+        ("-7 % i32(p.y)", -1.0),
+        ("7 / i32(p.x - 1.0) + 7 % i32(p.x - 1.0)", 7.0),
+        ("7u / u32(p.x - 1.0) + 7u % u32(p.x - 1.0)", 7.0),
+        ("i32(p.x * -1e20) / i32(-p.x) + 2147483647 + i32(p.x * -1e20) % i32(-p.x)", -1.0),
+        ("i32(-p.z) >> u32(p.x + 32.0)", -2.0),
+        ("u32(p.z) << u32(p.y + 32.0)", 12.0),
+    ] {
+        assert_eq!(value_of(expression), expected, "{expression}");
+    }
+}
+
+#[test]
+fn min_and_max_pass_over_what_is_not_a_number() {
+    for expression in
+        ["min(p.y, N)", "min(N, p.y)", "max(p.y, N)", "max(N, p.y)", "max(p.y, N - p.x)", "smin(p.y, N, 0.5)"]
+    {
+        assert_eq!(value_of(&expression.replace('N', "sqrt(-p.x)")), 2.0, "{expression}");
+    }
+}

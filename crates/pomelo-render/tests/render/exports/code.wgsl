@@ -26,6 +26,7 @@ fn shape(p: vec3f) -> f32 {
     let signed = (cell >> vec3(1u)) & vec3(-2);
     let unit = bitcast<f32>((bits >> 9u) | 0x3f800000u) + f32(bitcast<vec2i>(floor(p.xy) + 0.5).y >> 28);
     let held = clamp(signed, vec3(-2), vec3(3)) * sign(cell) + abs(cell) + min(cell, vec3i());
+    bits += dot(abs(vec2u(bits, 3u)), vec2u(BIG, 5u)) + u32(dot(cell, vec3(7, -3, 2)));
     return unit + f32(held.x + held.z + i32(max(bits & 3u, 1))) + f32(bool(cell.z)) + f32(1 << 40) * 1e-12;
 }
 
