@@ -23,6 +23,7 @@ mod schedule;
 mod setup;
 mod tape;
 mod walk;
+mod warnings;
 
 pub use analysis::{Beyond, Extent, Facts, Fence};
 pub use cast::{Caster, Ray, Sighting};

@@ -21,6 +21,10 @@ impl Aabb {
         Self::new(-half, half)
     }
 
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().map(|point| Self::new(point, point)).fold(Self::EMPTY, Self::union)
+    }
+
     pub fn is_empty(self) -> bool {
         self.low.cmpgt(self.high).any()
     }

@@ -52,6 +52,10 @@ fn corner3(beyond: vec3f) -> f32 {
     return corner(vec2f(corner(beyond.xy), beyond.z));
 }
 
+fn median(v: vec3f) -> f32 {
+    return max(min(v.x, v.y), min(max(v.x, v.y), v.z));
+}
+
 // The angle of a point, in radians from +Y toward +X.
 fn bearing(p: vec2f) -> f32 {
     return atan2(p.x, select(p.y, 1e-18, abs(p.y) < 1e-18));
@@ -78,6 +82,12 @@ fn to_segment(p: vec2f, start: vec2f, end: vec2f) -> f32 {
     return distance(p - start, along * saturate(dot(p - start, along) / max(dot(along, along), 1e-30)));
 }
 
+// The distance to the side that runs level from the Y axis to `rim`.
+fn to_flat_side(p: vec2f, rim: vec2f) -> f32 {
+    let beyond = p - rim;
+    return select(beyond.y, length(max(beyond, vec2f(0.0))), beyond.y > 0.0);
+}
+
 // The distance to an arc that reaches `sweep` degrees in all, evenly to both sides of +Y.
 fn to_arc(p: vec2f, radius: f32, sweep: f32) -> f32 {
     let end = heading(0.5 * radians(clamp(sweep, 0.0, 360.0)));
@@ -92,6 +102,23 @@ fn to_trapezoid(p: vec2f, bottom: f32, top: f32, height: f32) -> f32 {
     let away = min(to_side, length(vec2f(max(beyond_end.x, 0.0), beyond_end.y)));
     let is_inside = beyond_end.y < 0.0 && (p.x - 0.5 * (bottom + top)) * height < (top - bottom) * p.y;
     return select(away, -away, is_inside);
+}
+
+// The solid with `meeting` faces at each corner, and `sides` to each face. An edge along X crosses +Z.
+// Three of its mirror planes bring any point in front of one half of that edge.
+fn to_platonic(p: vec3f, radius: f32, sides: f32, meeting: f32) -> f32 {
+    let tilt = cos(0.5 * TAU / vec2f(sides, meeting));
+    let third_plane = vec3f(-tilt, sqrt(1.0 - dot(tilt, tilt)));
+    var q = p;
+    for (var i = 0; i < 5; i++) {
+        q = vec3f(abs(q.xy), q.z);
+        q -= 2.0 * min(dot(q, third_plane), 0.0) * third_plane;
+    }
+    let tip = max(radius, 0.0) * normalize(vec2f(third_plane.z, tilt.x));
+    let normal = normalize(vec2f(third_plane.z, tilt.y));
+    let from_edge = q - vec3f(min(q.x, tip.x), 0.0, tip.y);
+    let is_over_face = from_edge.y * normal.y > from_edge.z * normal.x;
+    return select(length(from_edge), dot(from_edge.yz, normal), is_over_face);
 }
 
 // Mixes the bits of four integers, so that every GPU gets the same random numbers.

@@ -36,6 +36,12 @@ impl Known<'_> {
         self.span(input).largest()
     }
 
+    /// The least and the most that an [`Input::whole`] can be, once `whole_number` has rounded it into its range.
+    pub fn whole(&self, input: &str) -> [f32; 2] {
+        let (span, (least, most)) = (self.span(input), self.kind.input(input).expect("it has a span").range);
+        [span.low.x, span.high.x].map(|end| (end + 0.5).floor().clamp(least, most))
+    }
+
     /// The bounds of a primitive that reaches `half` from the origin, and whose distance is exact.
     pub fn around(&self, half: Vec3) -> Aabb {
         Aabb::centred(half + self.level)
@@ -109,6 +115,8 @@ pub struct ShapeRules {
     pub makes: Makes,
     /// An operator with no join is never pruned, and states its own `level` and `bounds`.
     pub join: Option<Join>,
+    /// Whether an empty first operand is skipped like any other. Otherwise it makes the result empty.
+    pub skips_empty_first: bool,
     pub reach: fn(&Known) -> f32,
     /// The level of the operands that can give this shape a distance of `Known::level`.
     pub level: fn(&Known) -> f32,
@@ -132,6 +140,8 @@ pub struct ShapeRules {
     pub sensitivity: fn(&Known, &Input) -> f32,
     /// For a primitive: whether it is a half-space. For a modifier: whether a half-space stays one.
     pub planar: bool,
+    /// What is sure to go wrong with these inputs, although the formula has a value for them.
+    pub warning: Option<fn(&Known) -> Option<&'static str>>,
 }
 
 impl ShapeRules {
@@ -139,6 +149,7 @@ impl ShapeRules {
         Self {
             makes,
             join: None,
+            skips_empty_first: false,
             reach: |_| 0.0,
             level: |known| known.level,
             bounds: |known| known.operands[0],
@@ -150,6 +161,7 @@ impl ShapeRules {
             period: |_| Vec3::ZERO,
             sensitivity: |_, input| input.sensitivity,
             planar: false,
+            warning: None,
         }
     }
 }

@@ -1,9 +1,14 @@
 //! `pomelo check`
 
-use pomelo_field::{Evaluator, Tape};
+use pomelo_field::{Evaluator, Program};
+use pomelo_nodes::Typed;
+use pomelo_scene::{FileError, Problem, Scene, SceneFile};
 
-use crate::open::SceneArguments;
+use crate::open::{SceneArguments, warn};
 use crate::streams::print;
+
+/// Finding that an outline is bad can take a while.
+const MOST_BAD_TABLES: usize = 50;
 
 /// Report every problem in a scene
 #[derive(clap::Args)]
@@ -14,13 +19,40 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> anyhow::Result<()> {
-        let opened = self.scene.open()?;
-        let (program, scene) = (&opened.program, &opened.file.scene);
-        let frame = opened.located(program.at(0.0))?;
-        opened.located(Evaluator::<1>::new(program, &frame, &Tape::new(program)))?;
-        let count = scene.graphs().map(|(_, nodes)| nodes.len()).sum::<usize>();
-        let (plural, note) =
-            (if count == 1 { "" } else { "s" }, if program.root.is_none() { ", and nothing to draw" } else { "" });
-        print(&format!("{}: no problems in {count} node{plural}{note}\n", opened.file.path.display()))
+        let file = self.scene.load()?;
+        let mut problems: Vec<_> = bad_tables(&file.scene).take(MOST_BAD_TABLES).collect();
+        match evaluable(&file.scene) {
+            Ok(program) if problems.is_empty() => return approve(&file, &program),
+            Err(problem) if !problems.contains(&problem) => problems.push(problem),
+            _ => {}
+        }
+        let mut problems: Vec<_> = problems.into_iter().flat_map(|problem| file.blame(problem).problems).collect();
+        problems.sort_by_key(|problem| problem.line);
+        Err(FileError { path: file.path, problems }.into())
     }
+}
+
+/// The outlines and curves that cannot be made, whether or not the output reaches them.
+fn bad_tables(scene: &Scene) -> impl Iterator<Item = Problem> {
+    let nodes = scene.graphs().flat_map(|(group, nodes)| nodes.iter().map(move |(name, node)| (group, name, node)));
+    nodes.filter_map(|(group, name, node)| {
+        let kind = pomelo_nodes::find(&node.kind)?;
+        let rule = kind.table?;
+        let values: Vec<_> = kind.inputs.iter().map(|input| node.value(input)).collect();
+        Some(Problem::new(rule(&Typed { kind, values: &values }).err()?).on_node(group, name))
+    })
+}
+
+fn evaluable(scene: &Scene) -> Result<Program, Problem> {
+    let program = Program::lower(scene)?;
+    Evaluator::<1>::new(&program, &program.at(0.0)?, program.tape())?;
+    Ok(program)
+}
+
+fn approve(file: &SceneFile, program: &Program) -> anyhow::Result<()> {
+    warn(file, program);
+    let count = file.scene.graphs().map(|(_, nodes)| nodes.len()).sum::<usize>();
+    let (plural, note) =
+        (if count == 1 { "" } else { "s" }, if program.root.is_none() { ", and nothing to draw" } else { "" });
+    print(&format!("{}: no problems in {count} node{plural}{note}\n", file.path.display()))
 }

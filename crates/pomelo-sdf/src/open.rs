@@ -7,7 +7,7 @@ use pomelo_field::Program;
 use pomelo_render::RenderError;
 use pomelo_scene::{Problem, SceneFile};
 
-use crate::streams::cannot_write;
+use crate::streams::{cannot_write, tell};
 
 #[derive(clap::Args)]
 pub struct SceneArguments {
@@ -30,6 +30,14 @@ pub struct Opened {
 
 impl SceneArguments {
     pub fn open(&self) -> anyhow::Result<Opened> {
+        let file = self.load()?;
+        let program = Program::lower(&file.scene).map_err(|problem| file.blame(problem))?;
+        warn(&file, &program);
+        Ok(Opened { file, program: Arc::new(program) })
+    }
+
+    /// The file, with the parameters set.
+    pub fn load(&self) -> anyhow::Result<SceneFile> {
         let mut file = SceneFile::load(&self.scene)?;
         for (name, value) in &self.assignments {
             let Some(parameter) = file.scene.parameters.get_mut(name.as_str()) else {
@@ -46,9 +54,12 @@ impl SceneArguments {
             );
             parameter.value = *value;
         }
-        let program = Program::lower(&file.scene).map_err(|problem| file.blame(problem))?;
-        Ok(Opened { file, program: Arc::new(program) })
+        Ok(file)
     }
+}
+
+pub fn warn(file: &SceneFile, program: &Program) {
+    program.warnings().into_iter().for_each(|warning| tell("warning", &file.blame(warning).to_string()));
 }
 
 impl Opened {

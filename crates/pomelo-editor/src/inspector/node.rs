@@ -4,7 +4,7 @@ use egui::{Popup, Ui};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
 use pomelo_nodes::{Input, InputType, Role, Source, Value, catalogue};
-use pomelo_scene::{Edit, Name, Pin, Resolved};
+use pomelo_scene::{Edit, Name, Pin, Problem, Resolved};
 
 use super::lists;
 use crate::requests::Requests;
@@ -26,6 +26,16 @@ pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests)
     if let Some(problem) = session.problem_on(name) {
         widgets::problem(ui, &problem.message);
     }
+    if node.kind.rules().is_some_and(|rules| rules.warning.is_some()) {
+        let is_own =
+            |warning: &Problem| warning.group.as_ref() == session.group() && warning.node.as_ref() == Some(name);
+        session
+            .program
+            .warnings()
+            .into_iter()
+            .filter(is_own)
+            .for_each(|warning| widgets::problem(ui, &warning.message));
+    }
     if commands::node::output_and_newcomer(session).is_some() {
         ui.label("It is not in the picture yet. Wire it onward, or:");
         let ways = [&commands::node::UNITE, &commands::node::BLEND, &commands::node::SUBTRACT];
@@ -38,7 +48,6 @@ pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests)
             _ if input.many => lists::show_operands(ui, node, input, out),
             _ if matches!(node.kind.role, Role::Source(_)) => show_source(ui, node, pin, session, out),
             Some(Value::Rows(rows)) => lists::show_rows(ui, pin, input, rows, session, out),
-
             _ => show_input(ui, node, input, session, out),
         });
     }

@@ -256,3 +256,14 @@ fn what_is_kept_for_menus_does_not_grow_with_the_nodes() {
     assert!(layers(&editor) <= at_rest);
     open(&mut editor, "c");
 }
+
+#[test]
+fn the_inspector_warns_of_a_scale_that_flattens() {
+    let mut editor = graph(
+        r#"output: "flat", nodes: {"ball": (kind: "sphere"), "flat": (kind: "transform", wires: {"shape": "ball"})}"#,
+    );
+    editor.select(&["flat"]);
+    assert!(!editor.shows("flattens"));
+    editor.fill("Scale y", "0");
+    assert!(editor.shows("flattens") && editor.session().problem.is_none());
+}

@@ -11,10 +11,13 @@ use crate::{Choice, Form, Id, Shape};
 /// A shape whose size depends on position is looked for this far from the origin.
 const SEARCHED: f32 = 1e7;
 
+/// Formulas hold a size or scale of 0 just above it, so what is smaller than this is a point.
+const POINT_SIZE: f32 = 1e-8;
+
 const UNIT: Aabb = Aabb { low: Vec3::splat(-0.5), high: Vec3::splat(0.5) };
 
 fn usable(bounds: Aabb) -> Aabb {
-    if bounds.is_empty() || bounds.is_endless() || bounds.size().max_element() == 0.0 { UNIT } else { bounds }
+    if bounds.is_empty() || bounds.is_endless() || bounds.size().max_element() < POINT_SIZE { UNIT } else { bounds }
 }
 
 impl Analysis<'_> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::vec4;
-use pomelo_nodes::{Binding, Function, Input, InputType, Join, Kind, Makes, Typed, Value, helper};
+use pomelo_nodes::{Binding, Function, Input, InputType, Kind, Makes, Typed, Value, helper};
 use pomelo_scene::{Node, Problem, Wire};
 
 use super::{Lowering, Origin, Progress, Request, Space, Stage, Visit};
@@ -258,8 +258,7 @@ impl<'a> Lowering<'a> {
                     state.so_far = Some((self.combine(visit, [so_far, operand]), true));
                 }
                 (Some(None), _) => {
-                    let needs_first = !matches!(rules.join, Some(Join::Union | Join::Intersection));
-                    if needs_first && state.taken == 1 || rules.makes != Makes::SameAsOperands {
+                    if !rules.skips_empty_first && state.taken == 1 || rules.makes != Makes::SameAsOperands {
                         return Ok(Progress::Done(None));
                     }
                 }

@@ -8,7 +8,7 @@ use pomelo_field::{Evaluator, Fence, Frame, Kernel, Program, Tape};
 use pomelo_nodes::{
     Aabb, Binding, Input, InputType, Kind, Known, Role, Span, Type, Typed, UNPROVEN_SLOPE, Unit, Value, catalogue,
 };
-use pomelo_scene::{Node, Scene, Wire};
+use pomelo_scene::{Node, Parameter, Scene, Wire};
 
 use crate::{random_point, scene_of};
 
@@ -99,13 +99,23 @@ struct Field {
 impl Field {
     /// The node grown by `level`. None if it is refused for having too many copies.
     fn of(node: &Node, level: f32) -> Option<Self> {
+        Self::with_knob(node, level, None)
+    }
+
+    /// The same, with a node named "knob" that reads a parameter, and with a frame that holds over all its range.
+    fn with_knob(node: &Node, level: f32, knob: Option<Parameter>) -> Option<Self> {
         static BASE: std::sync::LazyLock<Scene> = std::sync::LazyLock::new(|| scene_of(OPERANDS));
         let mut scene = BASE.clone();
         let grown = Node::new("offset").with_value("amount", Value::Number(level));
         scene.nodes.insert("node".into(), Arc::new(node.clone()));
         scene.nodes.insert("out".into(), Arc::new(grown.with_wire("shape", Wire::from_node("node"))));
+        if let Some(parameter) = knob {
+            let reader = Node::new("parameter").with_value("name", Value::Text("knob".into()));
+            scene.nodes.insert("knob".into(), Arc::new(reader));
+            scene.parameters.insert("knob".into(), parameter);
+        }
         let program = Program::lower(&scene).unwrap();
-        match program.at(0.0) {
+        match if knob.is_some() { program.at_any_time() } else { program.at(0.0) } {
             Err(problem) if problem.message.contains("too many copies") => None,
             frame => Some(Self { frame: frame.unwrap(), program }),
         }
@@ -126,6 +136,14 @@ impl Field {
         let tape = Tape::new(&self.program);
         let mut evaluator = Evaluator::<16>::new(&self.program, &self.frame, &tape).unwrap();
         evaluator.probe(points).into_iter().map(|(distance, _)| distance).collect()
+    }
+
+    /// Describes a point that is inside the shape but outside its bounds, if it finds one.
+    fn lost_point(&self) -> Option<String> {
+        let (points, bounds) = ([self.points(800, 1.0), self.points(400, 3.0)].concat(), self.frame.extent.bounds);
+        let is_lost = |(point, distance): &(&Vec3, f32)| *distance < -1e-4 && !bounds.grown(1e-4).contains(**point);
+        let (point, distance) = points.iter().zip(self.at(&points)).find(is_lost)?;
+        Some(format!("{distance} at {point}, outside {bounds:?}"))
     }
 
     fn slope(&self) -> f32 {
@@ -156,14 +174,22 @@ fn distances_are_finite() {
 
 #[test]
 fn bounds_hold_the_shape_and_all_that_is_near_it() {
+    check_cases(|case| [0.0, 0.15].into_iter().find_map(|level| Field::of(&case.node, level)?.lost_point()));
+}
+
+/// As in an export, which leaves time and parameters free.
+#[test]
+fn bounds_hold_over_the_whole_range_of_an_input() {
     check_cases(|case| {
-        [0.0, 0.15].into_iter().find_map(|level| {
-            let field = Field::of(&case.node, level)?;
-            let (points, bounds) =
-                ([field.points(800, 1.0), field.points(400, 3.0)].concat(), field.frame.extent.bounds);
-            let is_lost = |(point, distance): &(&Vec3, f32)| *distance < -1e-4 && !bounds.grown(1e-4).contains(**point);
-            let (point, distance) = points.iter().zip(field.at(&points)).find(is_lost)?;
-            Some(format!("{} at {point}, outside {bounds:?}", distance + level))
+        let (mut rng, mut inputs) = (Rng::with_seed(5), numbers(case.kind).filter(|_| !case.is_degenerate));
+        inputs.find_map(|(input, _)| {
+            let value = case.node.value(input)?.components()?.x;
+            let [below, above] = [(); 2].map(|()| rng.f32() * (1.5 * value.abs()).max(0.3));
+            let (min, max) =
+                rng.choice([(value - below, value), (value, value + above), (value - below, value + above)])?;
+            let node = case.node.clone().with_wire(&input.name, Wire::from_node("knob"));
+            let lost = Field::with_knob(&node, 0.1, Some(Parameter { value, min, max }))?.lost_point()?;
+            Some(format!("with `{}` from {min} to {max}, {lost}", input.name))
         })
     });
 }

@@ -89,7 +89,9 @@ fn a_half_built_graph_still_draws() {
     expect_in(&Scene::default(), &empty);
     expect(&operator("subtract", r#""material": 3"#, r#""nothing", "a""#), &empty);
     expect(r#""out": (kind: "transform", values: {"scale": 0.5, "material": 3})"#, &empty);
-    for (kind, operands) in [("intersect", r#""nothing", "a""#), ("smooth_subtract", r#""a", "nothing""#)] {
+    for (kind, operands) in
+        [("intersect", r#""nothing", "a""#), ("xor", r#""nothing", "a""#), ("smooth_subtract", r#""a", "nothing""#)]
+    {
         expect(&operator(kind, "", operands), &[([2.0, 0.0, 0.0], 1.0, 1)]);
     }
 }
@@ -192,4 +194,45 @@ fn sine_is_right_for_large_angles() {
     for (point, (distance, _)) in points.iter().zip(probe(&scene, 0.0, &points)) {
         assert!((f64::from(distance) - f64::from(point.x).sin()).abs() < 1e-7, "at {point}");
     }
+}
+
+fn scaled(operand: &str, fields: &str) -> Program {
+    let nodes = format!(r#""a": (kind: "{operand}"), "t": (kind: "time"), "out": (kind: "transform", {fields})"#);
+    Program::lower(&scene_of(&nodes)).unwrap()
+}
+
+fn scaled_by(operand: &str, scale: &str) -> Program {
+    scaled(operand, &format!(r#"values: {{"scale": {scale}}}, wires: {{"shape": "a"}}"#))
+}
+
+#[test]
+fn only_a_typed_scale_that_flattens_gets_a_warning() {
+    for (operand, scale) in
+        [("sphere", "(1, 0, 1)"), ("sphere", "(0, 0, -1)"), ("box", "(1, 1, 1e-5)"), ("circle", "(0, 1, 0)")]
+    {
+        assert_eq!(scaled_by(operand, scale).warnings().len(), 1, "{operand} by {scale}");
+    }
+    for (operand, scale) in [("sphere", "0"), ("sphere", "1e-6"), ("sphere", "(1, -0.001, 1)"), ("circle", "(1, 1, 0)")]
+    {
+        assert_eq!(scaled_by(operand, scale).warnings(), [], "{operand} by {scale}");
+    }
+    for fields in [r#"wires: {"shape": "a", "scale": "t"}"#, r#"wires: {"shape": "a"}, muted: true"#] {
+        assert_eq!(scaled("sphere", &format!(r#"values: {{"scale": (1, 0, 1)}}, {fields}"#)).warnings(), []);
+    }
+}
+
+#[test]
+fn a_shape_that_grows_from_nothing_is_framed_as_a_unit_cube_is() {
+    let growing = scaled("sphere", r#"wires: {"shape": "a", "scale": "t"}"#);
+    assert_eq!(growing.setup().unwrap(), scaled_by("box", "1").setup().unwrap());
+}
+
+#[test]
+fn rounding_moves_the_corner_of_a_triangular_prism_no_faster_than_stated() {
+    let beyond_corner = |round: f32| {
+        let prism = scene_of(&format!(r#""out": (kind: "prism", values: {{"sides": 3, "round": {round}}})"#));
+        probe(&prism, 0.0, &[vec3(0.0, 0.6, 0.7)])[0].0
+    };
+    let stated = pomelo_nodes::find("prism").unwrap().input("round").unwrap().sensitivity;
+    assert!((1.2..=stated).contains(&((beyond_corner(0.1) - beyond_corner(0.0)) / 0.1)));
 }

@@ -12,11 +12,7 @@ pub fn kinds() -> Vec<Kind> {
         binary("multiply", 1.0, "a * b", "a times b.", |known| known.span("a") * known.span("b"))
             .also(&["times", "product"]),
         divide(),
-        binary("modulo", 1.0, MODULO, "What is left of a after whole steps of b. It has the sign of b.", |known| {
-            let range = known.span("b").range().union(Aabb::centred(Vec3::ZERO));
-            wrapped(known.span("a") + known.span("b"), range)
-        })
-        .also(&["remainder", "wrap"]),
+        modulo(),
         binary("power", 2.0, POWER, "a to the power b. A negative a counts as positive.", power_span)
             .also(&["exponent"]),
         unary("sqrt", "sqrt(max(x, T(0.0)))", "The square root, or 0 below zero.", |known| {
@@ -44,7 +40,6 @@ pub fn kinds() -> Vec<Kind> {
     ]
 }
 
-const MODULO: &str = "select(a - b * floor(a / select(b, T(1.0), b == T(0.0))), T(0.0), b == T(0.0))";
 const POWER: &str = "exp2(min(b * log2(max(abs(a), T(1e-30))), T(120.0)))";
 
 /// A value node whose formula is one expression of its inputs. With no type, it gives a vector if it is given one.
@@ -93,6 +88,16 @@ fn divide() -> Kind {
         known.span("a") * known.span("b").inverse()
     })
     .also(&["ratio", "over"])
+}
+
+fn modulo() -> Kind {
+    let expression = "select(a - b * floor(a / select(b, T(1.0), b == T(0.0))), T(0.0), b == T(0.0))";
+    let help = "What is left of a after whole steps of b. It has the sign of b, and is 0 where b is 0.";
+    binary("modulo", 1.0, expression, help, |known| {
+        let range = known.span("b").range().union(Aabb::centred(Vec3::ZERO));
+        wrapped(known.span("a") + known.span("b"), range)
+    })
+    .also(&["remainder", "wrap"])
 }
 
 fn power_span(known: &Known) -> Span {

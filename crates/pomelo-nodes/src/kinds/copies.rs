@@ -19,10 +19,12 @@ fn most_copies(known: &Known) -> Vec3 {
 
 /// How many of `most` copies in a row one point can visit, if each is `size` long.
 pub(super) fn visited(size: f32, spacing: Span, most: f32) -> f32 {
-    match () {
-        _ if spacing.largest() == 0.0 => 1.0,
-        _ if size.is_infinite() && most.is_infinite() => 2.0,
-        _ => (size / spacing.smallest() + 2.0).floor().min(most),
+    if spacing.largest() == 0.0 {
+        1.0
+    } else if size.is_infinite() && most.is_infinite() {
+        2.0
+    } else {
+        (size / spacing.smallest() + 2.0).floor().min(most)
     }
 }
 
@@ -90,9 +92,9 @@ fn repeat() -> Kind {
         )
 }
 
-/// The most copies that a `count` from 1 to `limit` gives.
-pub(super) fn counted(known: &Known, limit: f32) -> f32 {
-    (known.span("count").high.x + 0.5).floor().clamp(1.0, limit)
+/// The most copies that a `count` gives, where it is an [`Input::whole`].
+pub(super) fn counted(known: &Known) -> f32 {
+    known.whole("count")[1]
 }
 
 fn radial_repeat() -> Kind {
@@ -101,8 +103,8 @@ fn radial_repeat() -> Kind {
         .with(Input::whole("count", 6, [1, 512], "How many copies, with the original."))
         .bounds(|known| known.operands[0].swept(if known.is_flat { Vec3::Z } else { Vec3::Y }))
         .growth(|_| 1.0)
-        .copies(|known| counted(known, 512.0))
-        .indices(|known| numbered(counted(known, 512.0)))
+        .copies(counted)
+        .indices(|known| numbered(counted(known)))
         .formula(
             "
             // Seen from the axis, the shape lies in a disc. This is the copy nearest to p on one side of that disc,

@@ -40,7 +40,7 @@ fn curve_table(typed: &Typed) -> Result<Table, String> {
 
 /// The span of a curve at `x`, if it is never more than `overshoot` times as steep as the line between two keys.
 fn through_keys(known: &Known, x: Span, value: fn(Vec4) -> Vec3, overshoot: f32) -> Span {
-    let range = known.table.iter().map(|&key| Aabb::new(value(key), value(key))).fold(Aabb::EMPTY, Aabb::union);
+    let range = Aabb::around(known.table.iter().copied().map(value));
     let slopes =
         known.table.windows(2).map(|pair| (value(pair[1]) - value(pair[0])).length() / (pair[1].x - pair[0].x));
     match slopes.fold(0.0, f32::max) {

@@ -76,11 +76,6 @@ fn regular_polygon() -> Kind {
         .bounds(ball_bounds)
         .formula(
             "
-            // The distance to the side that runs level from the Y axis to `rim`.
-            fn to_flat_side(p: vec2f, rim: vec2f) -> f32 {
-                let beyond = p - rim;
-                return select(beyond.y, length(max(beyond, vec2f(0.0))), beyond.y > 0.0);
-            }
             fn sd_regular_polygon(p: vec2f, sides: f32, radius: f32, round: f32) -> f32 {
                 let count = whole_number(sides, 3.0, 256.0);
                 let to_rim = heading(0.5 * TAU / count);
@@ -169,7 +164,7 @@ fn gear() -> Kind {
         .with(Input::whole("teeth", 14, [4, 512], "How many teeth. One points up."))
         .with(Input::size("radius", 0.5, "The pitch radius, at which it rolls on another gear.").sensitivity(1.5))
         .bounds(|known| {
-            let fewest = (known.span("teeth").low.x + 0.5).floor().clamp(4.0, 512.0);
+            let [fewest, _] = known.whole("teeth");
             known.around(Vec3::splat(known.largest("radius") * (1.0 + 2.0 / fewest)))
         })
         .formula(

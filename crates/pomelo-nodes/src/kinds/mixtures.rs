@@ -1,6 +1,6 @@
 //! Operators that are neither union, subtraction nor intersection.
 
-use super::operators::{blend_width, cut_material, joining};
+use super::operators::{blend_width, cut_material, joining, with_equal_operands};
 use crate::{Aabb, Category, Input, Join, Kind, Known, Makes};
 
 pub fn kinds() -> Vec<Kind> {
@@ -80,9 +80,8 @@ fn pipe() -> Kind {
 }
 
 fn xor() -> Kind {
-    unjoined("xor", "What is in one shape or the other, but not in both.")
+    with_equal_operands(unjoined("xor", "What is in one shape or the other, but not in both."))
         .also(&["exclusive or", "symmetric difference"])
-        .with(Input::shapes("The operands, taken in order."))
         .bounds(either)
         .formula(
             "

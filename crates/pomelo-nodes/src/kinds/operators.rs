@@ -10,10 +10,15 @@ pub fn kinds() -> Vec<Kind> {
 pub(super) fn joining(name: &str, join: Join, help: &str) -> Kind {
     let kind = Kind::operator(name, join, help);
     match join {
-        Join::Union | Join::Intersection => kind.with(Input::shapes("The operands, taken in order.")),
+        Join::Union | Join::Intersection => with_equal_operands(kind),
         Join::Marking => kind.with(Input::shapes("The shape to mark, then the shapes that say where.")),
         Join::Subtraction => kind.with(Input::shapes("The shape to cut, then the cutters.")).with(cut_material()),
     }
+}
+
+/// For an operator to which the first operand is no more than the others.
+pub(super) fn with_equal_operands(kind: Kind) -> Kind {
+    kind.with(Input::shapes("The operands, taken in order.")).rule(|rules| rules.skips_empty_first = true)
 }
 
 pub(super) fn cut_material() -> Input {

@@ -30,8 +30,8 @@ fn in_cells(known: &Known) -> Span {
 /// Noise from -1 to 1 that is never steeper than `steepest` in its own grid.
 fn noisy(known: &Known, steepest: f32) -> Span {
     let smooth = Span::between(-1.0, 1.0).moved_by(in_cells(known), steepest);
-    let counts = known.kind.inputs.iter().filter(|input| !["frequency", "shift"].contains(&input.name.as_str()));
-    let leaps = counts.map(|input| known.span(&input.name)).any(Span::varies);
+    let others = known.kind.inputs.iter().filter(|input| !["frequency", "shift"].contains(&input.name.as_str()));
+    let leaps = others.map(|input| known.span(&input.name)).any(Span::varies);
     Span { jump: if leaps { 2.0 } else { smooth.jump.min(2.0) }, ..smooth }
 }
 
@@ -77,9 +77,9 @@ fn fractal_noise() -> Kind {
         .with(Input::number("roughness", 0.5, "The strength of each layer beside the last, from 0 to 1.").between(0.0, 1.0))
         .with(Input::seed())
         .gives("value", Some(Type::Number), |known| {
-            let octaves = (known.span("octaves").high.x + 0.5).clamp(1.0, 8.0) as i32;
+            let [_, octaves] = known.whole("octaves");
             let roughness = known.span("roughness").high.x.clamp(0.0, 1.0);
-            let sum = |ratio: f32| (0..octaves).map(|layer| ratio.powi(layer)).sum::<f32>();
+            let sum = |ratio: f32| (0..octaves as i32).map(|layer| ratio.powi(layer)).sum::<f32>();
             noisy(known, NOISE_SLOPE * sum(2.0 * roughness) / sum(roughness))
         })
         .formula(

@@ -5,12 +5,11 @@ use super::solids::{ball_bounds, height, upright_bounds};
 use crate::{Input, Kind};
 
 pub fn kinds() -> Vec<Kind> {
-    let mut tetrahedron = platonic("tetrahedron", "Four triangles.", "vec3f(p.x, spin(p.yz, -2.52611))", [3, 3]);
-    tetrahedron.formula = format!("{PLATONIC}{}", tetrahedron.formula).into();
     vec![
         prism(),
         pyramid(),
-        tetrahedron.also(&["platonic", "d4"]),
+        platonic("tetrahedron", "Four triangles.", "vec3f(p.x, spin(p.yz, -2.52611))", [3, 3])
+            .also(&["platonic", "d4"]),
         platonic("octahedron", "Eight triangles.", "vec3f(spin(p.yz, TAU / 8.0), p.x).xzy", [3, 4])
             .also(&["platonic", "diamond", "d8"]),
         platonic("dodecahedron", "Twelve pentagons.", "p", [5, 3]).also(&["platonic", "d12"]),
@@ -18,14 +17,18 @@ pub fn kinds() -> Vec<Kind> {
     ]
 }
 
+fn base_radius() -> Input {
+    Input::size("radius", 0.5, "From the axis to a corner of the base.")
+}
+
 fn prism() -> Kind {
     Kind::solid("prism", "A regular polygon drawn out along its Y axis.")
         .also(&["hexagon", "hex", "n-gon", "wedge"])
         .placed()
         .with(sides(6))
-        .with(corner_radius())
+        .with(base_radius())
         .with(height())
-        .with(Input::size("round", 0.0, "The radius of the edges. Rounding does not grow the prism."))
+        .with(Input::size("round", 0.0, "The radius of the edges. Rounding does not grow the prism.").sensitivity(1.25))
         .bounds(|known| upright_bounds(known, known.largest("radius")))
         .formula(
             "
@@ -41,7 +44,7 @@ fn pyramid() -> Kind {
         .also(&["spire", "roof"])
         .placed()
         .with(sides(4))
-        .with(corner_radius())
+        .with(base_radius())
         .with(height())
         .bounds(|known| upright_bounds(known, known.largest("radius")))
         .formula(
@@ -63,24 +66,6 @@ fn pyramid() -> Kind {
             }",
         )
 }
-
-const PLATONIC: &str = "
-            // The solid with `meeting` faces at each corner, and `sides` to each face. An edge along X crosses +Z.
-            // Three of its mirror planes bring any point in front of one half of that edge.
-            fn to_platonic(p: vec3f, radius: f32, sides: f32, meeting: f32) -> f32 {
-                let tilt = cos(0.5 * TAU / vec2f(sides, meeting));
-                let third_plane = vec3f(-tilt, sqrt(1.0 - dot(tilt, tilt)));
-                var q = p;
-                for (var i = 0; i < 5; i++) {
-                    q = vec3f(abs(q.xy), q.z);
-                    q -= 2.0 * min(dot(q, third_plane), 0.0) * third_plane;
-                }
-                let tip = max(radius, 0.0) * normalize(vec2f(third_plane.z, tilt.x));
-                let normal = normalize(vec2f(third_plane.z, tilt.y));
-                let from_edge = q - vec3f(min(q.x, tip.x), 0.0, tip.y);
-                let is_over_face = from_edge.y * normal.y > from_edge.z * normal.x;
-                return select(length(from_edge), dot(from_edge.yz, normal), is_over_face);
-            }";
 
 /// `posed` is the point in the frame of `to_platonic`.
 fn platonic(name: &str, help: &str, posed: &str, [sides, meeting]: [u8; 2]) -> Kind {

@@ -137,9 +137,6 @@ fn box_frame() -> Kind {
                 let deepest = min(beyond.x, min(beyond.y, beyond.z));
                 let others = vec2f(median(beyond), max(beyond.x, max(beyond.y, beyond.z)));
                 return corner3(vec3f(deepest, max(others, -others - thickness)));
-            }
-            fn median(v: vec3f) -> f32 {
-                return max(min(v.x, v.y), min(max(v.x, v.y), v.z));
             }",
         )
 }

@@ -28,13 +28,13 @@ fn repeat_along() -> Kind {
         .tabled(path_table)
         .weight(100)
         .bounds(|known| {
-            let path = known.table.iter().map(|row| Aabb::new(row.truncate(), row.truncate()));
+            let path = Aabb::around(known.table.iter().map(|row| row.truncate()));
             let turned = Aabb::centred(Vec3::splat(known.operands[0].extent().length()));
-            (if known.largest("follow") > 0.0 { turned } else { known.operands[0] }).moved(path.fold(Aabb::EMPTY, Aabb::union))
+            (if known.largest("follow") > 0.0 { turned } else { known.operands[0] }).moved(path)
         })
         .growth(|_| 1.0)
-        .copies(|known| counted(known, 512.0))
-        .indices(|known| numbered(counted(known, 512.0)))
+        .copies(counted)
+        .indices(|known| numbered(counted(known)))
         .formula(
             "
             // The point at t, from 0 to 1. The table holds points that are evenly spaced along the curve.

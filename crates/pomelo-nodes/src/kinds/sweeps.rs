@@ -2,6 +2,7 @@
 
 use glam::{Vec3, vec3};
 
+use super::mixtures::greatest_difference;
 use crate::{Aabb, Input, InputType, Kind, Known};
 
 pub fn kinds() -> Vec<Kind> {
@@ -24,7 +25,7 @@ fn drawn_out(known: &Known, outline: Aabb) -> Aabb {
     outline.moved(Aabb::centred(Vec3::Z * half_depth(known)))
 }
 
-fn steepest_draft(known: &Known) -> f32 {
+fn steepest_taper(known: &Known) -> f32 {
     known.largest("taper").min(80.0).to_radians()
 }
 
@@ -39,9 +40,9 @@ fn extrude() -> Kind {
                 .degrees()
                 .between(-80.0, 80.0),
         )
-        .level(|known| (known.level + steepest_draft(known).sin() * half_depth(known)) / steepest_draft(known).cos())
+        .level(|known| (known.level + steepest_taper(known).sin() * half_depth(known)) / steepest_taper(known).cos())
         .bounds(|known| drawn_out(known, known.operands[0]))
-        .slope(|known| (1.0 + steepest_draft(known).sin()).sqrt())
+        .slope(|known| (1.0 + steepest_taper(known).sin()).sqrt())
         .formula(
             "
             fn extrude_space(p: vec3f) -> vec3f {
@@ -80,9 +81,7 @@ fn loft() -> Kind {
         .with(profile("front", "The outline at the front."))
         .with(depth(1.0).unproven())
         .bounds(|known| drawn_out(known, known.operands[0].union(known.operands[1])))
-        .slope(|known| {
-            (super::mixtures::greatest_difference(known) / known.span("depth").smallest()).hypot(1.0).min(1e3)
-        })
+        .slope(|known| (greatest_difference(known) / known.span("depth").smallest()).hypot(1.0).min(1e3))
         .formula(
             "
             fn loft_space(p: vec3f) -> vec3f {

@@ -57,7 +57,8 @@ fn product(known: &Known, range: Aabb) -> Span {
 
 fn dot() -> Kind {
     let inputs = [operand("a", [0.0; 3]), operand("b", [0.0, 1.0, 0.0])];
-    function("dot", "The dot product: how far a reaches along b.", inputs, Some(Type::Number), "dot(a, b)", |known| {
+    let help = "The dot product: how far a reaches along b, times the length of b.";
+    function("dot", help, inputs, Some(Type::Number), "dot(a, b)", |known| {
         let terms = known.span("a") * known.span("b");
         product(known, Span::between(terms.low.element_sum(), terms.high.element_sum()).range())
     })
@@ -87,18 +88,15 @@ fn normalize() -> Kind {
 }
 
 fn vector() -> Kind {
-    Kind::value("vector", "Makes a vector from three numbers.")
-        .also(&["combine xyz", "vec3"])
-        .with(Input::number("x", 0.0, "The first component."))
-        .with(Input::number("y", 0.0, "The second component."))
-        .with(Input::number("z", 0.0, "The third component."))
-        .gives("value", Some(Type::Vector), |known| Span::vector(["x", "y", "z"].map(|input| known.span(input))))
-        .formula(
-            "
-            fn vector_value(x: f32, y: f32, z: f32) -> vec3f {
-                return vec3f(x, y, z);
-            }",
-        )
+    let inputs = [
+        Input::number("x", 0.0, "The first component."),
+        Input::number("y", 0.0, "The second component."),
+        Input::number("z", 0.0, "The third component."),
+    ];
+    function("vector", "Makes a vector from three numbers.", inputs, Some(Type::Vector), "vec3f(x, y, z)", |known| {
+        Span::vector(["x", "y", "z"].map(|input| known.span(input)))
+    })
+    .also(&["combine xyz", "vec3"])
 }
 
 fn split() -> Kind {

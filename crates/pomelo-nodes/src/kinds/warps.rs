@@ -18,9 +18,22 @@ fn usable_scale(scale: f32) -> f32 {
     if scale.abs() < LEAST_SCALE { LEAST_SCALE } else { scale }
 }
 
+/// The size of the scale along each axis that the shape has.
+fn scales(known: &Known) -> Aabb {
+    let Span { low, high, .. } = known.span("scale").abs();
+    if known.is_flat { Aabb::new(low.xyx(), high.xyx()) } else { Aabb::new(low, high) }
+}
+
 fn least_scale(known: &Known) -> f32 {
-    let least = known.span("scale").abs().low;
-    (if known.is_flat { least.xyx() } else { least }).min_element().max(LEAST_SCALE)
+    scales(known).low.min_element().max(LEAST_SCALE)
+}
+
+/// The distance is multiplied by the least scale, so it stays about 0 however far a point is along the other axes.
+fn flattening(known: &Known) -> Option<&'static str> {
+    (scales(known).high.min_element() < 1e-4 * scales(known).low.max_element()).then_some(
+        "`scale` flattens the shape to nothing. That leaves a distance of about 0 far beyond its edge, which is not \
+         drawn truly. Make the least factor at least a thousandth of the greatest",
+    )
 }
 
 fn transform() -> Kind {
@@ -30,6 +43,7 @@ fn transform() -> Kind {
         .with(Input::rotation())
         .with(Input::vector("scale", [1.0; 3], "The factor along each axis. A negative one mirrors."))
         .planar()
+        .rule(|rules| rules.warning = Some(flattening))
         .level(|known| known.level / least_scale(known))
         .growth(|known| least_scale(known) / known.largest("scale").max(LEAST_SCALE))
         .stretch(|known| 1.0 / least_scale(known))
@@ -104,29 +118,36 @@ fn bend_stretch(known: &Known) -> f32 {
     1.25 / (1.0 - inmost).clamp(0.1, 1.0)
 }
 
+/// Where a box lies in the XY plane once it is bent at `rate`. It reaches farthest at an end or at a quarter turn.
+fn bent(Aabb { low, high }: Aabb, rate: f32) -> Aabb {
+    let ends = [low.x * rate, high.x * rate];
+    let (first, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+    let (first, last) = if last - first < TAU { (first, last) } else { (0.0, TAU) };
+    Aabb::around((0..6).flat_map(|quarter| {
+        let angle = (((first / FRAC_PI_2).floor() + quarter as f32) * FRAC_PI_2).clamp(first, last);
+        let rise = 2.0 * (angle / 2.0).sin().powi(2) / rate;
+        [low.y, high.y].map(|y| vec3((1.0 / rate - y) * angle.sin(), rise + y * angle.cos(), 0.0))
+    }))
+}
+
+/// The same for any rate up to `most`, either way. No point of the axis moves farther than it would along a parabola,
+/// or gets farther from the origin.
+fn bent_at_most(straight: Aabb, most: f32) -> Aabb {
+    let extent = straight.extent();
+    let stray = most * extent.x * (extent.x + extent.y);
+    let ball = Aabb::centred(vec3(extent.x + extent.y, extent.x + extent.y, f32::INFINITY));
+    straight.grown(if stray.is_nan() { f32::INFINITY } else { stray }).intersection(ball)
+}
+
 fn bend_bounds(known: &Known) -> Aabb {
-    let (curvature, Aabb { low, high }) = (curvature(known), known.operands[0]);
-    let (rate, extent) = (curvature.low.x, known.operands[0].extent());
-    let mut bounds = Aabb::EMPTY;
-    if curvature.low != curvature.high || extent.y.is_infinite() || rate.abs() < 1e-4 / extent.x.min(1e6) {
-        // No point of the axis moves farther than it would along a parabola, or gets farther from the origin.
-        let stray = curvature.largest() * extent.x * (extent.x + extent.y);
-        let ball = Aabb::centred(vec3(extent.x + extent.y, extent.x + extent.y, f32::INFINITY));
-        bounds = known.operands[0].grown(if stray.is_nan() { f32::INFINITY } else { stray }).intersection(ball);
-    } else {
-        let ends = [low.x * rate, high.x * rate];
-        let (first, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
-        let (first, last) = if last - first < TAU { (first, last) } else { (0.0, TAU) };
-        for quarter in 0..6 {
-            let angle = (((first / FRAC_PI_2).floor() + quarter as f32) * FRAC_PI_2).clamp(first, last);
-            for y in [low.y, high.y] {
-                let rise = 2.0 * (angle / 2.0).sin().powi(2) / rate;
-                let point = vec3((1.0 / rate - y) * angle.sin(), rise + y * angle.cos(), 0.0);
-                bounds = bounds.union(Aabb::new(point, point));
-            }
-        }
-    }
-    Aabb::new(bounds.low.with_z(low.z), bounds.high.with_z(high.z)).grown(known.level)
+    let (curvature, straight) = (curvature(known), known.operands[0]);
+    let (rate, extent) = (curvature.low.x, straight.extent());
+    let is_slight = rate.abs() < 1e-4 / extent.x.min(1e6);
+    let Aabb { low, high } = match curvature.low != curvature.high || extent.y.is_infinite() || is_slight {
+        true => bent_at_most(straight, curvature.largest()),
+        false => bent(straight, rate),
+    };
+    Aabb::new(low.with_z(straight.low.z), high.with_z(straight.high.z)).grown(known.level)
 }
 
 /// Unrolled, a ring is an endless row with one copy for each time round, so this is a kind that makes copies.

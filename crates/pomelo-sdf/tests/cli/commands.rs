@@ -51,6 +51,39 @@ fn bad_input_exits_with_1_and_names_the_place() {
 }
 
 #[test]
+fn check_reports_each_bad_outline_once_whether_or_not_it_is_drawn() {
+    let scene = r#"Scene(version: 1, output: "drawn", nodes: {
+        "spare": (kind: "svg", values: {"source": "<svg"}),
+        "drawn": (kind: "text", values: {"text": "柚"}),
+        "good": (kind: "polygon")},
+        groups: {"unused": (nodes: {"inner": (kind: "text", values: {"text": "子"})})})"#;
+    let run = Folder::with_scene(scene).run("check scene.ron", "");
+    let places: Vec<_> = run.errors.lines().map(|line| line.split('"').take(2).collect::<String>()).collect();
+    let expected =
+        ["error: scene.ron:2: node spare", "error: scene.ron:3: node drawn", "error: scene.ron:5: node inner"];
+    assert_eq!((run.status, places), (1, expected.map(String::from).into()));
+    let sound = Folder::with_scene(&scene.replace('柚', "A"));
+    assert_eq!((sound.run("check scene.ron", "").status, sound.run("probe scene.ron", "").status), (1, 0));
+}
+
+#[test]
+fn a_scale_that_flattens_gets_a_warning_and_keeps_its_field() {
+    let folder = Folder::with_scene(
+        r#"Scene(version: 1, output: "flat", nodes: {"ball": (kind: "sphere"),
+        "flat": (kind: "transform", values: {"scale": (1, 0, 1)}, wires: {"shape": "ball"})})"#,
+    );
+    let [check, probe] = ["check scene.ron", "probe scene.ron"].map(|arguments| folder.run(arguments, "3 0 0\n"));
+    for run in [&check, &probe] {
+        assert!(
+            run.status == 0 && run.errors.starts_with("warning: scene.ron:2: node \"flat\": `scale`"),
+            "{}",
+            run.errors
+        );
+    }
+    assert!(probe.out.split(' ').next().unwrap().parse::<f32>().unwrap().abs() < 1e-9);
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     let folder = Folder::with_scene(BALL);
     let render = ["", "-o a.png --size 0x5", "-o a.png --size big", "-o a.png --aa 5", "-o a.png --time nan"];
