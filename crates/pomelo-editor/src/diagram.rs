@@ -1,10 +1,9 @@
 //! The open graph as it lies on the canvas: a card for each node and a strand for each wire, in canvas units.
 
-use std::mem::discriminant;
 use std::sync::Arc;
 
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
-use pomelo_scene::{Analysis, Flow, Link, Name, Pin, Resolved, Scene, layout};
+use pomelo_scene::{Analysis, Flow, Graph, Link, Name, Pin, Resolved, Scene, layout};
 
 pub const WIDTH: f32 = 216.0;
 pub const HEADER: f32 = 26.0;
@@ -93,7 +92,7 @@ pub struct Strand {
     pub bundle: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Diagram {
     pub analysis: Analysis,
     /// One for each node.
@@ -105,51 +104,55 @@ pub struct Diagram {
 
 impl Diagram {
     /// With `like`, a diagram of the same nodes, they stand where they do there.
-    pub fn new(scene: &Scene, group: Option<&Name>, like: Option<&Self>) -> Self {
-        let analysis = scene.analyse(group);
-        let sizes: Vec<_> = analysis.nodes.iter().map(size).collect();
-        let corners: Vec<_> = match like {
-            Some(like) => (analysis.nodes.iter().zip(&like.cards))
-                .map(|(node, card)| node.node.at.map_or(card.min, to_egui))
-                .collect(),
-            None => layout::positions(&analysis, &sizes).into_iter().map(to_egui).collect(),
-        };
-        let cards =
-            corners.into_iter().zip(sizes).map(|(at, size)| Rect::from_min_size(at, vec2(size.x, size.y))).collect();
+    pub fn new(analysis: Analysis, scene: &Scene, group: Option<&Name>, like: Option<&Self>) -> Self {
         let mut is_used = vec![false; analysis.nodes.len()];
         let outputs = group.iter().flat_map(|group| scene.groups[*group].outputs.values()).map(|wire| &wire.node);
         let ends = outputs.chain(scene.output_in(group)).filter_map(|name| analysis.index_of(name));
-        analysis
-            .nodes
-            .iter()
-            .flat_map(|node| &node.links)
-            .map(|link| link.from)
-            .chain(ends)
-            .for_each(|node| is_used[node] = true);
-        let mut diagram = Self { analysis, cards, strands: Vec::new(), is_used };
-        for (to, node) in diagram.analysis.nodes.iter().enumerate() {
-            for links in node.links.chunk_by(|a, b| a.input == b.input) {
-                for &link in links {
-                    let ends = [diagram.outlet(link.from, link.output), diagram.inlet(to, link.input, Some(link.slot))];
-                    let flow = diagram.analysis.nodes[link.from].outputs[link.output];
-                    diagram.strands.push(Strand { link, to, ends, flow, bundle: links.len() });
-                }
-            }
-        }
+        let sources = analysis.nodes.iter().flat_map(|node| &node.links).map(|link| link.from);
+        sources.chain(ends).for_each(|node| is_used[node] = true);
+        let mut diagram = Self { analysis, cards: Vec::new(), strands: Vec::new(), is_used };
+        diagram.lay_out(like);
         diagram
     }
 
-    /// For a graph with the same nodes and wires: takes in its values, which keeps a drag quick in a large scene.
-    /// Returns whether that was enough, which it is unless a card has moved or a type has changed.
-    pub fn take_values(&mut self, scene: &Scene, group: Option<&Name>) -> bool {
-        let nodes = scene.graph(group).into_iter().flat_map(|graph| graph.values()).zip(&mut self.analysis.nodes);
-        nodes.filter(|(new, own)| !Arc::ptr_eq(new, &own.node)).all(|(new, own)| {
-            let old = std::mem::replace(&mut own.node, new.clone());
-            let keeps_type = |input| old.value(input).map(discriminant) == new.value(input).map(discriminant);
-            old.at == new.at
-                && scene.kind_of(new).is_ok_and(|kind| Arc::ptr_eq(&kind, &own.kind))
-                && own.kind.inputs.iter().all(keeps_type)
-        })
+    fn lay_out(&mut self, like: Option<&Self>) {
+        let sizes: Vec<_> = self.analysis.nodes.iter().map(size).collect();
+        let corners: Vec<_> = match like {
+            Some(like) => (self.analysis.nodes.iter().zip(&like.cards))
+                .map(|(node, card)| node.node.at.map_or(card.min, to_egui))
+                .collect(),
+            None => layout::positions(&self.analysis, &sizes).into_iter().map(to_egui).collect(),
+        };
+        self.cards =
+            corners.into_iter().zip(sizes).map(|(at, size)| Rect::from_min_size(at, vec2(size.x, size.y))).collect();
+        self.strands.clear();
+        for (to, node) in self.analysis.nodes.iter().enumerate() {
+            for links in node.links.chunk_by(|a, b| a.input == b.input) {
+                let shared = (links.len() > MOST_LISTED).then(|| self.inlet(to, links[0].input, None));
+                for &link in links {
+                    let inlet = shared.unwrap_or_else(|| self.inlet(to, link.input, Some(link.slot)));
+                    let (ends, flow) =
+                        ([self.outlet(link.from, link.output), inlet], self.node(link.from).outputs[link.output]);
+                    self.strands.push(Strand { link, to, ends, flow, bundle: links.len() });
+                }
+            }
+        }
+    }
+
+    /// Follows a graph whose nodes still have the same wires and types, which takes far less than a new diagram.
+    pub fn follow(&mut self, graph: &Graph) {
+        let (mut has_moved, mut is_placed) = (false, false);
+        for ((new, own), card) in graph.values().zip(&mut self.analysis.nodes).zip(&self.cards) {
+            if !Arc::ptr_eq(new, &own.node) {
+                has_moved |= new.at.is_some_and(|at| to_egui(at) != card.min);
+                is_placed |= new.at != own.node.at;
+                own.node = new.clone();
+            }
+        }
+        // Placing a node can change where the automatic layout puts the others.
+        if has_moved || is_placed && self.analysis.nodes.iter().any(|node| node.node.at.is_none()) {
+            self.lay_out(None);
+        }
     }
 
     pub fn node(&self, index: usize) -> &Resolved {
@@ -240,9 +243,14 @@ impl Diagram {
         is_reached
     }
 
-    /// For each node, whether it `is_start`, or feeds one that is.
-    pub fn upstream(&self, is_start: impl Fn(&Name) -> bool) -> Vec<bool> {
-        let mut is_reached: Vec<_> = self.analysis.nodes.iter().map(|node| is_start(&node.name)).collect();
+    pub fn indices<'a>(&'a self, names: &'a [Name]) -> impl Iterator<Item = usize> {
+        names.iter().filter_map(|name| self.analysis.index_of(name))
+    }
+
+    /// For each node, whether it is one of `starts` or feeds one.
+    pub fn upstream(&self, starts: impl Iterator<Item = usize>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.cards.len()];
+        starts.for_each(|start| is_reached[start] = true);
         for &index in self.analysis.order.iter().rev() {
             if is_reached[index] {
                 self.node(index).links.iter().for_each(|link| is_reached[link.from] = true);

@@ -78,7 +78,7 @@ impl Session {
         if let Err(problem) = self.try_edit(Edit::SetValue(pin.clone(), Some(Value::Text(text.as_str().into())))) {
             self.drafts.all.push(Draft { group, pin, text, problem, replaces });
             self.set_saved(false);
-            self.lower();
+            self.scene_changed();
         }
     }
 

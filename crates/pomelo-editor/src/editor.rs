@@ -10,7 +10,7 @@ use pomelo_scene::SceneFile;
 
 use crate::canvas::Canvas;
 use crate::dialogs::{Dialogs, ShaderChoice};
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::fonts::Fonts;
 use crate::inspector::Inspector;
 use crate::mesh_panel::MeshPanel;
@@ -94,10 +94,7 @@ impl Editor {
         for path in &editor.session.preferences.recent {
             editor.fonts.cover(&path.to_string_lossy());
         }
-        match file {
-            Some(file) => editor.show(crate::files::session_of(file)),
-            None => editor.show_example("welcome"),
-        }
+        editor.show(file.map_or_else(|| files::example("welcome"), files::session_of));
         editor.offer_recovery();
         Ok(editor)
     }
@@ -129,7 +126,8 @@ impl Editor {
 
     /// Whether the picture and the shader text have yet to catch up with the scene.
     pub fn is_busy(&self) -> bool {
-        self.viewport.is_busy()
+        self.session.is_behind()
+            || self.viewport.is_busy()
             || self.session.thumbnails.is_busy()
             || self.shader.is_busy()
             || self.pictures.is_busy()
@@ -152,6 +150,14 @@ impl eframe::App for Editor {
         if self.is_gpu_lost.load(Ordering::Relaxed) {
             return self.context.send_viewport_cmd(egui::ViewportCommand::Close);
         }
+        self.session.take_lowered();
+        // A press may pick a shape, or start a drag from the values that the gizmo has.
+        if ui.input(|input| {
+            input.pointer.primary_pressed()
+                && input.pointer.latest_pos().is_some_and(|at| self.viewport.rect.contains(at))
+        }) {
+            self.session.catch_up();
+        }
         // Shortcuts are read first and run last, so that Save includes the value that was being typed.
         let shortcuts = commands::take_shortcuts(self);
         let mut requests = Requests::default();
@@ -167,6 +173,7 @@ impl eframe::App for Editor {
         }
         self.was_typing = self.context.text_edit_focused();
         self.tend_files();
+        self.session.start_lowering(&self.context);
         crate::thumbnails::tend(&self.context, &mut self.session);
         self.fonts.tend(&self.context);
     }

@@ -1,7 +1,8 @@
 //! Looking up kinds and the WGSL that they share.
 
-use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
 
 use crate::formula::items_of;
 use crate::wgsl::{self, Library};
@@ -18,7 +19,7 @@ pub fn catalogue() -> &'static [Arc<Kind>] {
 }
 
 pub fn find(name: &str) -> Option<&'static Arc<Kind>> {
-    static BY_NAME: LazyLock<HashMap<&str, &Arc<Kind>>> =
+    static BY_NAME: LazyLock<FxHashMap<&str, &Arc<Kind>>> =
         LazyLock::new(|| catalogue().iter().map(|kind| (kind.name.as_str(), kind)).collect());
     BY_NAME.get(name).copied()
 }

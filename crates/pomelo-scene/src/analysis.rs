@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use pomelo_nodes::{Category, InputType, Kind, Role, Source, Type, Value};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::order::{dependencies_first, ring};
 use crate::problem::Problems;
@@ -57,7 +58,7 @@ pub struct Resolved {
     pub kind: Arc<Kind>,
     /// In the order of the kind's inputs.
     pub links: Vec<Link>,
-    pub outputs: Vec<Flow>,
+    pub outputs: SmallVec<[Flow; 8]>,
     /// Whether its kind is unknown, so that nothing can be said of its inputs.
     pub(crate) is_broken: bool,
 }
@@ -125,7 +126,7 @@ impl Analysis {
                 kind_or_report(scene, node, &mut groups.kinds, problems, |problem| problem.on_node(group, name));
             let is_broken = found.is_none();
             let kind = found.unwrap_or_else(|| Arc::new(Kind::new(&node.kind, Category::Value, Role::Value, "")));
-            let outputs = vec![Flow::Unknown; kind.outputs.len()];
+            let outputs = SmallVec::from_elem(Flow::Unknown, kind.outputs.len());
             analysis.indices.insert(name.clone(), analysis.nodes.len());
             let (name, node) = (name.clone(), node.clone());
             analysis.nodes.push(Resolved { name, node, kind, links: Vec::new(), outputs, is_broken });
@@ -147,7 +148,7 @@ impl Analysis {
     }
 
     fn links_into(&self, to: &Resolved, group: Option<&Name>, problems: &mut Problems) -> Vec<Link> {
-        let mut links = Vec::new();
+        let mut links = Vec::with_capacity(to.node.wires.values().map(Vec::len).sum());
         for (name, wires) in &to.node.wires {
             let Some(input) = to.kind.input_index(name) else { continue };
             for (slot, wire) in wires.iter().enumerate() {

@@ -10,11 +10,12 @@ impl Scene {
     /// Every problem, up to the first 50. A scene with none can be saved and opened again.
     pub fn check(&self) -> Vec<Problem> {
         let mut problems = Problems::default();
-        self.check_into(&mut problems);
+        self.check_into(&mut problems, |_, _| {});
         problems.finish()
     }
 
-    pub(crate) fn check_into(&self, problems: &mut Problems) {
+    /// Hands each graph's analysis to `keep` when it is done with it.
+    pub(crate) fn check_into(&self, problems: &mut Problems, mut keep: impl FnMut(Option<&Name>, Analysis)) {
         if let Err(problem) = self.check_size() {
             return problems.add(|| problem);
         }
@@ -27,6 +28,7 @@ impl Scene {
                 Some(name) => check_group(name, &self.groups[name], problems),
                 None => self.check_output(&analysis, problems),
             }
+            keep(group, analysis);
         });
     }
 
@@ -83,7 +85,7 @@ impl Scene {
         }
     }
 
-    fn check_settings(&self, problems: &mut Problems) {
+    pub(crate) fn check_settings(&self, problems: &mut Problems) {
         let mut require = |holds: bool, field: &str, what: &str| {
             if !holds {
                 problems.add(|| Problem::new(format!("`{field}` must be {what}")).at_field(field));

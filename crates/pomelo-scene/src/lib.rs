@@ -19,7 +19,7 @@ mod settings;
 mod text;
 
 pub use analysis::{Analysis, Flow, Link, Resolved};
-pub use edit::{Edit, Pin};
+pub use edit::{Applied, Edit, Pin};
 pub use file::{FileError, SceneFile};
 pub use graph::{Frame, Frames, Graph, Group, GroupInput, Name, Node, Wire};
 pub use history::History;

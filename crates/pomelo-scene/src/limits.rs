@@ -30,7 +30,7 @@ pub(crate) fn check_name(name: &str) -> Result<(), String> {
 impl Scene {
     /// The first limit that the scene is past, found without doing the work that it would take.
     pub(crate) fn check_size(&self) -> Result<(), Problem> {
-        let count: usize = self.graphs().map(|(_, graph)| graph.len()).sum();
+        let count = self.node_count();
         if count > MAX_NODES {
             return Err(Problem::new(format!("the scene has {count} nodes, and the limit is {MAX_NODES}")));
         }

@@ -68,6 +68,11 @@ impl Scene {
         group.map_or(Some(&self.frames), |name| Some(&self.groups.get(name)?.frames))
     }
 
+    /// With those in groups.
+    pub fn node_count(&self) -> usize {
+        self.graphs().map(|(_, graph)| graph.len()).sum()
+    }
+
     /// The top graph, then each group's.
     pub fn graphs(&self) -> impl Iterator<Item = (Option<&Name>, &Graph)> {
         [(None, &self.nodes)].into_iter().chain(self.groups.iter().map(|(name, group)| (Some(name), &group.nodes)))

@@ -37,12 +37,14 @@ static REDO: Command =
         .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
         .when(|session| session.history().can_redo());
 
-pub static CUT: Command =
-    Command::new("Cut", icon::SCISSORS, |editor| [&COPY, &DELETE].iter().for_each(|step| step.attempt(editor)))
-        .keys(&[ctrl(Key::X)])
-        .when(has_selection);
+pub static CUT: Command = Command::new("Cut", icon::SCISSORS, |editor| copy_then(editor, DELETE.run))
+    .keys(&[ctrl(Key::X)])
+    .when(has_selection);
 
-pub static COPY: Command = Command::new("Copy", icon::COPY, |editor| {
+pub static COPY: Command =
+    Command::new("Copy", icon::COPY, |editor| copy_then(editor, |_| {})).keys(&[ctrl(Key::C)]).when(has_selection);
+
+fn copy_then(editor: &mut Editor, then: fn(&mut Editor)) {
     let session = &editor.session;
     let (mut scene, group, names) =
         (session.scene().clone(), session.group().cloned(), session.selection.names().to_vec());
@@ -53,13 +55,12 @@ pub static COPY: Command = Command::new("Copy", icon::COPY, |editor| {
         let clip = scene.clip(group.as_ref(), &names);
         (clip.to_ron(), clip.nodes.len())
     };
-    editor.wait_for("Copying…", write, |editor, (text, count)| {
+    editor.wait_for("Copying…", write, move |editor, (text, count)| {
         editor.context.copy_text(text);
         editor.session.say(format!("Copied {}", widgets::count(count, "node")));
+        then(editor);
     });
-})
-.keys(&[ctrl(Key::C)])
-.when(has_selection);
+}
 
 static PASTE: Command =
     Command::new("Paste", icon::CLIPBOARD, |editor| editor.context.send_viewport_cmd(ViewportCommand::RequestPaste))
@@ -74,7 +75,9 @@ pub fn paste(editor: &mut Editor, text: &str) {
         move |editor, clip| match clip {
             Ok(clip) => {
                 let corner = clip.nodes.values().filter_map(|node| node.at).reduce(glam::Vec2::min).unwrap_or_default();
-                editor.session.edit(Edit::Paste(Box::new(clip), spot - corner));
+                editor.edit_many(clip.node_count(), move |session| {
+                    session.edit(Edit::Paste(Box::new(clip), spot - corner))
+                });
             }
             Err(problems) => editor.session.warn(format!("That is not a scene's nodes: {}", problems[0])),
         },
@@ -86,22 +89,19 @@ pub static DUPLICATE: Command = Command::new("Duplicate", icon::COPY_SIMPLE, |ed
     let Some(area) = diagram.around(names) else { return };
     let below = to_scene(area.left_bottom() + vec2(0.0, layout::GAP.y));
     let offset = layout::free_place(below, to_scene(area.size().to_pos2()), diagram.boxes()) - to_scene(area.min);
-    editor.session.edit(Edit::Duplicate(names.to_vec(), offset));
+    editor.edit_selection(move |names| Edit::Duplicate(names, offset));
 })
 .keys(&[ctrl(Key::D), shift(Key::D)])
 .when(has_selection);
 
-pub static DELETE: Command = Command::new("Delete", icon::TRASH, |editor| {
-    editor.session.edit(Edit::Remove(editor.session.selection.names().to_vec()));
-})
-.keys(&[key(Key::Delete), key(Key::Backspace), key(Key::X)])
-.when(has_selection);
+pub static DELETE: Command = Command::new("Delete", icon::TRASH, |editor| editor.edit_selection(Edit::Remove))
+    .keys(&[key(Key::Delete), key(Key::Backspace), key(Key::X)])
+    .when(has_selection);
 
-pub static DISSOLVE: Command = Command::new("Delete and reconnect", icon::LINE_SEGMENT, |editor| {
-    editor.session.edit(Edit::Dissolve(editor.session.selection.names().to_vec()));
-})
-.keys(&[ctrl(Key::Delete), ctrl(Key::Backspace), shift(Key::X)])
-.when(has_selection);
+pub static DISSOLVE: Command =
+    Command::new("Delete and reconnect", icon::LINE_SEGMENT, |editor| editor.edit_selection(Edit::Dissolve))
+        .keys(&[ctrl(Key::Delete), ctrl(Key::Backspace), shift(Key::X)])
+        .when(has_selection);
 
 pub static RENAME: Command = Command::new("Rename", icon::PENCIL_SIMPLE, |editor| {
     editor.session.preferences.show_graph();
@@ -125,8 +125,12 @@ static SELECT_ALL: Command = Command::new("Select all", icon::SELECTION_ALL, |ed
 
 static SELECT_INPUTS: Command = Command::new("Select all that feeds it", icon::SELECTION_PLUS, |editor| {
     let session = &mut editor.session;
-    let feeding =
-        session.diagram.analysis.nodes.iter().zip(session.diagram.upstream(|name| session.selection.contains(name)));
+    let feeding = session
+        .diagram
+        .analysis
+        .nodes
+        .iter()
+        .zip(session.diagram.upstream(session.diagram.indices(session.selection.names())));
     session.selection.add(feeding.filter(|(_, feeds)| *feeds).map(|(node, _)| node.name.clone()));
     editor.canvas.stay(&editor.session);
 })

@@ -51,9 +51,7 @@ pub static SHOW: Command = Command::new("Show as output", icon::EYE, |editor| {
 
 pub static MUTE: Command = Command::new("Mute", icon::PROHIBIT, |editor| {
     let muted = !is_muted(&editor.session);
-    editor
-        .session
-        .edit(Edit::All(editor.session.selection.names().iter().map(|name| Edit::Mute(name.clone(), muted)).collect()));
+    editor.edit_selection(move |names| Edit::All(names.into_iter().map(|name| Edit::Mute(name, muted)).collect()));
 })
 .keys(&[key(Key::M)])
 .when(has_selection)
@@ -132,7 +130,6 @@ pub static INTERSECT: Command = Command::new("Intersect", icon::INTERSECT, |edit
     .when(can_combine);
 
 pub static MAKE_GROUP: Command = Command::new("Make group", icon::PACKAGE, |editor| {
-    let names = editor.session.selection.names().to_vec();
     // It is named after the node that it ends in.
     let analysis = &editor.session.diagram.analysis;
     let last = analysis
@@ -142,7 +139,7 @@ pub static MAKE_GROUP: Command = Command::new("Make group", icon::PACKAGE, |edit
         .map(|&node| &analysis.nodes[node].name)
         .find(|name| editor.session.selection.contains(name));
     let name = format!("{} group", last.map_or("new", |name| name));
-    editor.session.edit(Edit::MakeGroup(names, name.into()));
+    editor.edit_selection(|names| Edit::MakeGroup(names, name.into()));
 })
 .keys(&[ctrl(Key::G)])
 .when(has_selection);
@@ -152,7 +149,10 @@ fn is_on_group(session: &Session) -> bool {
 }
 
 pub static UNGROUP: Command = Command::new("Ungroup", icon::ARROWS_OUT_SIMPLE, |editor| {
-    editor.session.edit(Edit::All(editor.session.selection.last().cloned().map(Edit::Ungroup).into_iter().collect()));
+    let Some(instance) = editor.session.active() else { return };
+    let size = editor.session.scene().graph(instance.node.group.as_ref()).map_or(0, |graph| graph.len());
+    let edit = Edit::Ungroup(instance.name.clone());
+    editor.edit_many(size, |session| session.edit(edit));
 })
 .keys(&[ctrl_shift(Key::G)])
 .when(is_on_group);

@@ -45,6 +45,7 @@ struct ShaderDialog {
 
 impl Editor {
     pub(crate) fn export_shader(&mut self) {
+        self.session.catch_up();
         let session = &self.session;
         self.dialogs.open(ShaderDialog {
             scene: session

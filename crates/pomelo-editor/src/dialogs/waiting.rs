@@ -1,16 +1,12 @@
 //! Work that the user waits for, such as reading a large file. The window goes on drawing, but takes no edits.
 
-use std::time::Duration;
-
 use egui::{Color32, Context, Frame, Id, Modal};
 
 use super::{Dialog, modal};
-use crate::background::Background;
+use crate::background::{Background, PATIENCE};
 use crate::requests::Requests;
 use crate::{Editor, Session};
 
-/// Work that ends this soon is done within its frame, so that no key is missed.
-const PATIENCE: Duration = Duration::from_millis(8);
 /// A shorter wait shows nothing, which would only flicker.
 const NOTICEABLE_SECONDS: f64 = 0.3;
 
@@ -32,6 +28,7 @@ impl Editor {
     ) {
         let (mut job, since) = (Background::default(), self.context.input(|input| input.time));
         job.start(&self.context, work);
+        // Quick work is done within its frame, so that no key is missed.
         match job.take_within(PATIENCE) {
             Some(result) => then(self, result),
             None => self.dialogs.open(Waiting { title, since, job, then: Some(Box::new(then)) }),

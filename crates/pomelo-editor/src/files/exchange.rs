@@ -31,8 +31,12 @@ impl Editor {
         let choice = |group: &Name| {
             let (detail, scene, name) =
                 (if group == whole { "The whole scene" } else { "" }, scene.clone(), group.clone());
-            let import =
-                move |editor: &mut Editor| editor.session.edit(Edit::Import(Box::new(scene), name, editor.free_spot()));
+            let import = move |editor: &mut Editor| {
+                let at = editor.free_spot();
+                editor.edit_many(scene.node_count(), move |session| {
+                    session.edit(Edit::Import(Box::new(scene), name, at))
+                });
+            };
             Choice { detail: detail.into(), ..Choice::new(icon::PACKAGE, &**group, import) }
         };
         match scene.groups.len() {
@@ -78,6 +82,7 @@ impl Editor {
 
     /// The WGSL for the scene from the present view.
     pub(crate) fn copy_shader(&mut self) {
+        self.session.catch_up();
         let (problem, program, setup) =
             (self.session.problem.clone(), self.session.program.clone(), self.session.setup());
         let write = move || problem.map_or_else(|| pomelo_codegen::wgsl(&program, &setup), Err);

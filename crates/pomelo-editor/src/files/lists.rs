@@ -13,7 +13,8 @@ const EXAMPLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.r
 pub fn examples(_: &Session) -> Vec<Choice> {
     let choice = |&(name, text): &(&'static str, &str)| {
         let comment: Vec<_> = text.lines().map_while(|line| line.strip_prefix("//")).map(str::trim).collect();
-        let open = move |editor: &mut Editor| editor.unless_work_is_lost(move |editor| editor.show_example(name));
+        let show = move |editor: &mut Editor| editor.wait_for("Opening…", move || example(name), Editor::show);
+        let open = move |editor: &mut Editor| editor.unless_work_is_lost(show);
         Choice {
             help: comment.join(" "),
             ..Choice::new(icon::SPARKLE, crate::widgets::title(&name.replace('-', " ")), open)
@@ -30,10 +31,9 @@ pub fn recent(session: &Session) -> Vec<Choice> {
     session.preferences.recent.iter().map(choice).collect()
 }
 
-impl Editor {
-    pub(crate) fn show_example(&mut self, name: &str) {
-        let (_, text) = EXAMPLES.iter().find(|(own, _)| *own == name).expect("only embedded examples are asked for");
-        self.show(Session::of(Scene::from_ron(text).expect("the tests open every example"), name.into(), None));
-        self.session.playback.is_playing = self.session.program.is_animated();
-    }
+pub fn example(name: &str) -> Session {
+    let (_, text) = EXAMPLES.iter().find(|(own, _)| *own == name).expect("only embedded examples are asked for");
+    let mut session = Session::of(Scene::from_ron(text).expect("the tests open every example"), name.into(), None);
+    session.playback.is_playing = session.program.is_animated();
+    session
 }

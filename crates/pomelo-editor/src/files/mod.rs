@@ -13,7 +13,7 @@ use pomelo_scene::{FileError, Scene, SceneFile};
 
 use crate::dialogs::{PathQuery, Question};
 use crate::{Editor, Session};
-pub use lists::{examples, recent};
+pub use lists::{example, examples, recent};
 use recovery::Recovery;
 use watch::Watch;
 
@@ -110,6 +110,7 @@ impl Editor {
     fn save_to(&mut self, path: PathBuf, then: impl FnOnce(&mut Editor) + 'static) {
         self.fonts.cover(&path.to_string_lossy());
         self.session.end_step();
+        self.session.catch_up();
         let (scene, revision) = (self.session.scene_with_view(), self.session.history().revision());
         let write = move || scene.save(&path).map(|()| path);
         self.wait_for("Saving…", write, move |editor, written| match written {

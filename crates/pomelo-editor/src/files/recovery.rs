@@ -161,14 +161,16 @@ impl Editor {
         let discarded = shelter.clone();
         let recover = move |editor: &mut Editor| {
             let Some(shelter) = shelter.take() else { return };
-            match Scene::load(&shelter.folder.join("scene.ron")) {
-                Ok(scene) => {
-                    editor.show(Session::of(scene, title, origin));
+            let path = shelter.folder.join("scene.ron");
+            let read = move || Scene::load(&path).map(|scene| Session::of(scene, title, origin));
+            editor.wait_for("Recovering…", read, |editor, session| match session {
+                Ok(session) => {
+                    editor.show(session);
                     editor.session.set_saved(false);
                     editor.files.recovery.as_ref().inspect(|recovery| recovery.send(Order::Adopt(shelter)));
                 }
                 Err(error) => editor.tell("The work cannot be recovered", error),
-            }
+            });
         };
         let discard = move |editor: &mut Editor| {
             discarded.take().into_iter().for_each(Shelter::remove);

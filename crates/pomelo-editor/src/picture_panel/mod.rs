@@ -55,7 +55,20 @@ impl Editor {
         self.pictures.job = Some(Job::start(&self.context, move |progress| draw(&output, path, progress)));
     }
 
-    fn export_picture(&mut self, output: Output) {
+    /// What the panel asks for, of the scene as it now stands. The panel says why if there is none.
+    fn wanted_picture(&mut self) -> Option<Output> {
+        self.session.catch_up();
+        self.pictures.refusal(&self.session).is_none().then(|| self.pictures.form.output(&self.session))
+    }
+
+    fn copy_picture(&mut self) {
+        if let Some(output) = self.wanted_picture() {
+            self.start_drawing(Output { shot: self.pictures.form.shot(&self.session), ..output }, None);
+        }
+    }
+
+    fn export_picture(&mut self) {
+        let Some(output) = self.wanted_picture() else { return };
         let query = PathQuery {
             title: "Export the picture",
             filter: ("Pictures", output.format.extensions()),
@@ -100,11 +113,10 @@ impl PicturePanel {
         self.is_open = widgets::export_panel(ui, "picture", |ui| {
             self.form.show(ui, session, out);
             ui.add_space(10.0);
-            let output = self.form.output(session);
-            let refused = session.problem.as_ref().map(refusal).or(output.check().err());
+            let refused = self.refusal(session);
             match &self.job {
                 Some(job) => job.show(ui),
-                None => _ = ui.add_enabled_ui(refused.is_none(), |ui| self.show_buttons(ui, output, session, out)),
+                None => _ = ui.add_enabled_ui(refused.is_none(), |ui| self.show_buttons(ui, session, out)),
             }
             ui.add_space(10.0);
             refused.iter().chain(&self.failure).for_each(|text| widgets::problem(ui, &widgets::sentence(text)));
@@ -114,16 +126,21 @@ impl PicturePanel {
         });
     }
 
-    fn show_buttons(&self, ui: &mut Ui, output: Output, session: &Session, out: &mut Requests) {
+    fn refusal(&self, session: &Session) -> Option<String> {
+        session.problem.as_ref().map(refusal).or(self.form.output(session).check().err())
+    }
+
+    fn show_buttons(&self, ui: &mut Ui, session: &Session, out: &mut Requests) {
         let mut line = Field::line(ui, "Actions");
         let [copy, export] = [0, 1].map(|place| line.column(place, 2, "").rect);
         let help = "Put the picture, or the previewed frame, on the clipboard.";
-        if !output.shot.layer.is_pass() && ui.place(copy, egui::Button::new("Copy")).on_hover_text(help).clicked() {
-            let output = Output { shot: self.form.shot(session), ..output.clone() };
-            out.run(|editor| editor.start_drawing(output, None));
+        if !self.form.output(session).shot.layer.is_pass()
+            && ui.place(copy, egui::Button::new("Copy")).on_hover_text(help).clicked()
+        {
+            out.run(Editor::copy_picture);
         }
         if ui.place(export, widgets::main_button(ui, "Export…")).clicked() {
-            out.run(|editor| editor.export_picture(output));
+            out.run(Editor::export_picture);
         }
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Pos2, vec2};
 use glam::{BVec3, Vec3};
 use pomelo_nodes::Value;
-use pomelo_scene::{Edit, Graph, Name, Node, Pin, Wire, fresh_name, layout};
+use pomelo_scene::{Analysis, Edit, Name, Node, Pin, Resolved, Wire, fresh_name, layout};
 use rustc_hash::FxHashSet;
 
 use crate::Session;
@@ -25,12 +25,12 @@ enum Source {
     Other,
 }
 
-fn wired<'a>(graph: &'a Graph, pin: &Pin) -> Option<(&'a Name, &'a Node)> {
-    let name = &graph.get(&pin.node)?.wires_into(&pin.input).first()?.node;
-    Some((name, graph.get(name)?))
+fn wired<'a>(graph: &'a Analysis, pin: &Pin) -> Option<(&'a Name, &'a Node)> {
+    let from = graph.get(&graph.get(&pin.node)?.node.wires_into(&pin.input).first()?.node)?;
+    Some((&from.name, &from.node))
 }
 
-fn source(graph: &Graph, pin: Pin) -> Source {
+fn source(graph: &Analysis, pin: Pin) -> Source {
     match wired(graph, &pin) {
         None => Source::Typed(pin),
         Some((name, node)) if *node.kind == *KIND && !node.muted => Source::Keys(name.clone()),
@@ -39,7 +39,7 @@ fn source(graph: &Graph, pin: Pin) -> Source {
 }
 
 /// The source of an input, or of each of its components if a `vector` node makes it.
-fn sources(graph: &Graph, pin: &Pin) -> Vec<Source> {
+fn sources(graph: &Analysis, pin: &Pin) -> Vec<Source> {
     match wired(graph, pin).filter(|(_, node)| &*node.kind == "vector" && !node.muted) {
         Some((name, _)) => COMPONENTS.map(|component| source(graph, Pin::new(name, component))).into(),
         None => vec![source(graph, pin.clone())],
@@ -47,18 +47,23 @@ fn sources(graph: &Graph, pin: &Pin) -> Vec<Source> {
 }
 
 /// The components of an input that [`assign`] can change.
-pub fn settable(graph: &Graph, pin: &Pin) -> BVec3 {
+pub fn settable(graph: &Analysis, pin: &Pin) -> BVec3 {
     let sources = sources(graph, pin);
     [0, 1, 2].map(|axis| !matches!(sources[axis % sources.len()], Source::Other)).into()
 }
 
-/// The time and value of each key of a node, in order.
+/// The time and value of each key of a node, as they are stored.
+pub fn rows(node: &Resolved) -> &[Vec<f32>] {
+    match node.kind.input(KEYS).and_then(|input| node.node.value(input)) {
+        Some(Value::Rows(rows)) => rows,
+        _ => &[],
+    }
+}
+
+/// The same, in order.
 pub fn read(session: &Session, name: &str) -> Vec<[f32; 2]> {
-    let node = session.diagram.analysis.get(name);
-    let Some(Value::Rows(rows)) = node.and_then(|node| node.node.value(node.kind.input(KEYS)?)) else {
-        return Vec::new();
-    };
-    let mut keys: Vec<_> = rows.iter().map(|row| [row[0], row[1]]).collect();
+    let stored = session.diagram.analysis.get(name).into_iter().flat_map(rows);
+    let mut keys: Vec<_> = stored.map(|row| [row[0], row[1]]).collect();
     keys.sort_by(|a, b| a[0].total_cmp(&b[0]));
     keys
 }
@@ -78,7 +83,7 @@ pub fn set(session: &Session, name: &Name, time: f32, value: f32) -> Edit {
 
 /// Gives an input a value: where it is typed, or as a key at the present time.
 pub fn assign(session: &Session, pin: Pin, value: Value) -> Vec<Edit> {
-    let (sources, time) = (sources(session.graph(), &pin), rounded(session.playback.time, TICK));
+    let (sources, time) = (sources(&session.diagram.analysis, &pin), rounded(session.playback.time, TICK));
     let (is_whole, numbers) = (sources.len() == 1, value.components().unwrap_or_default());
     let edit = |(source, number)| match source {
         Source::Typed(pin) => {
@@ -92,11 +97,11 @@ pub fn assign(session: &Session, pin: Pin, value: Value) -> Vec<Edit> {
 
 /// Keys inputs at the present time, making the nodes for that where there are none yet.
 pub fn animate(session: &mut Session, inputs: Vec<(Pin, Value)>) {
-    let (graph, diagram, time) = (session.graph(), &session.diagram, rounded(session.playback.time, TICK));
+    let (graph, diagram, time) = (&session.diagram.analysis, &session.diagram, rounded(session.playback.time, TICK));
     let (mut newcomers, mut edits) = (Newcomers::new(diagram, inputs.len()), Vec::new());
     let (mut names, mut fed) = (FxHashSet::default(), FxHashSet::default());
     let mut feed = |edits: &mut Vec<Edit>, pin: Pin, node: Node, wanted: &str, at: Option<Pos2>| {
-        let name = fresh_name(wanted, |name| graph.contains_key(name) || names.contains(name));
+        let name = fresh_name(wanted, |name| graph.get(name).is_some() || names.contains(name));
         let node = Node { at: at.and_then(|at| newcomers.place(at)), ..node };
         edits.extend([Edit::Add(name.clone(), node), Edit::Connect(Wire::from_node(name.clone()), pin, None)]);
         names.insert(name.clone());

@@ -11,7 +11,7 @@ use pomelo_scene::Name;
 use crate::commands::{Command, has_selection, key, shift};
 use crate::requests::Requests;
 use crate::theme::{LINE, Palette};
-use crate::viewport::{self, Tool, round_step, rounded};
+use crate::viewport::{self, Rig, Tool, round_step, rounded};
 use crate::widgets::{self, Field, STRIP, Scroll, Scrub};
 use crate::{Editor, Session};
 
@@ -32,20 +32,28 @@ pub static REWIND: Command = Command::new("Rewind", icon::SKIP_BACK, |Editor { s
 
 /// The range starts out around the keys.
 pub static LOOP: Command = Command::new("Loop", icon::REPEAT, |Editor { session, .. }| {
-    let end = Some(last_key(&tracks::of(session))).filter(|end| *end > 0.0).unwrap_or(4.0);
+    let end = Some(tracks::last_key(session)).filter(|end| *end > 0.0).unwrap_or(4.0);
     session.playback.range = session.playback.range.is_none().then_some([0.0, end]);
 })
 .keys(&[shift(Key::L)])
 .shows(|session| session.playback.range.is_some());
 
 /// Keys what the present tool changes.
-pub static KEY: Command = Command::new("Insert keyframe", icon::DIAMOND, |Editor { session, viewport, .. }| {
+pub static KEY: Command = Command::new("Insert keyframe", icon::DIAMOND, |editor| {
+    let Editor { session, viewport, .. } = editor;
     let Some(rig) = viewport.rig(session) else { return session.warn("Select a shape that is in the picture.") };
     session.playback.is_playing = false;
+    let tool = session.viewing.tool;
+    editor.edit_many(rig.movers.len(), move |session| insert_keys(session, &rig, tool));
+})
+.keys(&[key(Key::K)])
+.when(has_selection);
+
+fn insert_keys(session: &mut Session, rig: &Rig, tool: Tool) {
     viewport::realise(session, rig.movers.iter());
     let mut keyed = Vec::new();
     for part in &rig.movers {
-        let inputs = match session.viewing.tool {
+        let inputs = match tool {
             Tool::Rotate if part.value("rotation").is_some() => vec!["rotation"],
             Tool::Scale if part.value("scale").is_some() => vec!["scale"],
             Tool::Scale => part.lengths().map(|input| input.name.as_str()).collect(),
@@ -57,12 +65,6 @@ pub static KEY: Command = Command::new("Insert keyframe", icon::DIAMOND, |Editor
         }
     }
     keys::animate(session, keyed);
-})
-.keys(&[key(Key::K)])
-.when(has_selection);
-
-fn last_key(tracks: &[tracks::Track]) -> f32 {
-    tracks.iter().flat_map(tracks::Track::times).fold(0.0, f32::max)
 }
 
 fn go_to(time: f32, out: &mut Requests) {
@@ -126,6 +128,7 @@ pub struct Timeline {
     ruler: Option<Ruler>,
     /// How many seconds are shown, once the wheel has set that.
     seconds: Option<f32>,
+    tracks: tracks::Tracks,
     held: Option<(Name, f32)>,
 }
 
@@ -144,16 +147,16 @@ impl Timeline {
     /// Takes the bottom of `ui`.
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
         self.play(ui, session, out);
-        let tracks = tracks::of(session);
-        let height = STRIP + tracks.len().min(MOST_ROWS) as f32 * LINE;
+        self.tracks.follow(session);
+        let height = STRIP + self.tracks.count().min(MOST_ROWS) as f32 * LINE;
         Panel::bottom("timeline").frame(Frame::new()).resizable(false).exact_size(height).show(ui, |ui| {
             let whole = ui.max_rect();
-            let ruler = self.lay_out(ui, whole, last_key(&tracks), session);
+            let ruler = self.lay_out(ui, whole, self.tracks.last_key, session);
             ui.spacing_mut().item_spacing.y = 0.0;
             widgets::strip(ui, |ui| show_controls(ui, session, out));
             show_ruler(ui, &ruler, session, out);
-            ScrollArea::vertical().min_scrolled_height(0.0).show_rows(ui, LINE, tracks.len(), |ui, rows| {
-                tracks[rows].iter().for_each(|track| track.show(ui, &ruler, &mut self.held, session, out));
+            ScrollArea::vertical().min_scrolled_height(0.0).show_rows(ui, LINE, self.tracks.count(), |ui, rows| {
+                rows.for_each(|row| self.tracks.read(row, session).show(ui, &ruler, &mut self.held, session, out));
             });
             let (x, painter, color) =
                 (ruler.place(session.playback.time), ui.painter_at(whole), Palette::of(ui).accent);

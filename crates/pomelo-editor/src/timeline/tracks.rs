@@ -1,7 +1,7 @@
 //! The keys of the open graph, a row for each thing that is animated.
 
 use egui::{Align, Rect, Sense, Shape, Ui, Vec2, vec2};
-use pomelo_scene::{Edit, Name};
+use pomelo_scene::{Edit, Name, Resolved};
 
 use super::{CONTROLS, Ruler, keys};
 use crate::Session;
@@ -15,34 +15,79 @@ pub struct Track {
     nodes: Vec<(Name, Vec<[f32; 2]>)>,
 }
 
-/// Those that feed the selection come first.
-pub fn of(session: &Session) -> Vec<Track> {
-    let (diagram, mut tracks) = (&session.diagram, Vec::<(bool, Track)>::new());
-    if diagram.analysis.nodes.iter().all(|node| node.kind.name != keys::KIND) {
-        return Vec::new();
+/// All the tracks, of which only those in view need to be read.
+#[derive(Default)]
+pub struct Tracks {
+    /// The session's structure and revision that they were found for.
+    found_for: Option<[u64; 2]>,
+    /// The selection that they are sorted for.
+    selection: Vec<Name>,
+    /// The node that each is named after. Those that feed the selection come first.
+    heads: Vec<usize>,
+    /// For each node of keys, the head of its track.
+    head_of: Vec<Option<usize>>,
+    pub last_key: f32,
+}
+
+fn is_of_keys(node: &Resolved) -> bool {
+    node.kind.name == keys::KIND
+}
+
+pub fn last_key(session: &Session) -> f32 {
+    let nodes = session.diagram.analysis.nodes.iter().filter(|node| is_of_keys(node));
+    nodes.flat_map(keys::rows).map(|row| row[0]).fold(0.0, f32::max)
+}
+
+impl Tracks {
+    pub fn follow(&mut self, session: &Session) {
+        let now = [session.structure, session.history().revision()];
+        let before = self.found_for.replace(now);
+        if before != Some(now) {
+            self.last_key = last_key(session);
+        }
+        if before.is_some_and(|[structure, _]| structure == now[0]) && self.selection == session.selection.names() {
+            return;
+        }
+        let (diagram, nodes) = (&session.diagram, &session.diagram.analysis.nodes);
+        let vectors = (0..nodes.len()).filter(|&node| nodes[node].kind.name == "vector");
+        let components = vectors.flat_map(|vector| nodes[vector].links.iter().map(move |link| (vector, link.from)));
+        let members = components.chain((0..nodes.len()).map(|node| (node, node)));
+        *self = Self {
+            selection: session.selection.names().into(),
+            head_of: vec![None; nodes.len()],
+            heads: Vec::new(),
+            ..*self
+        };
+        for (head, member) in members.filter(|&(_, member)| is_of_keys(&nodes[member])) {
+            if *self.head_of[member].get_or_insert(head) == head && self.heads.last() != Some(&head) {
+                self.heads.push(head);
+            }
+        }
+        if self.heads.len() > 1 {
+            let is_feeding = diagram.upstream(diagram.indices(&self.selection));
+            self.heads.sort_by_key(|&head| !is_feeding[head]);
+        }
     }
-    let is_feeding = diagram.upstream(|name| session.selection.contains(name));
-    let mut is_listed = vec![false; diagram.cards.len()];
-    let vectors = diagram.analysis.nodes.iter().enumerate().filter(|(_, node)| node.kind.name == "vector");
-    let vectors = vectors.map(|(index, node)| (index, node.links.iter().map(|link| link.from).collect()));
-    let alone = (0..diagram.cards.len())
-        .filter(|&index| diagram.node(index).kind.name == keys::KIND)
-        .map(|index| (index, vec![index]));
-    for (index, mut members) in vectors.chain(alone) {
-        members.retain(|&member| {
-            diagram.node(member).kind.name == keys::KIND && !std::mem::replace(&mut is_listed[member], true)
-        });
-        let node =
-            |&member: &usize| (diagram.node(member).name.clone(), keys::read(session, &diagram.node(member).name));
-        let track = Track { title: diagram.node(index).name.clone(), nodes: members.iter().map(node).collect() };
-        tracks.extend((!members.is_empty()).then_some((is_feeding[index], track)));
+
+    pub fn count(&self) -> usize {
+        self.heads.len()
     }
-    tracks.sort_by_key(|(is_feeding, _)| !is_feeding);
-    tracks.into_iter().map(|(_, track)| track).collect()
+
+    pub fn read(&self, row: usize, session: &Session) -> Track {
+        let (head, diagram) = (self.heads[row], &session.diagram);
+        let mut nodes = Vec::<(Name, _)>::new();
+        for member in diagram.node(head).links.iter().map(|link| link.from).chain([head]) {
+            let name = &diagram.node(member).name;
+            if self.head_of[member] == Some(head) && nodes.iter().all(|(listed, _)| listed != name) {
+                nodes.push((name.clone(), keys::read(session, name)));
+            }
+        }
+        Track { title: diagram.node(head).name.clone(), nodes }
+    }
 }
 
 impl Track {
-    pub fn times(&self) -> Vec<f32> {
+    fn times(&self) -> Vec<f32> {
         let mut times: Vec<_> = self.nodes.iter().flat_map(|(_, keys)| keys).map(|key| key[0]).collect();
         times.sort_by(f32::total_cmp);
         times.dedup();

@@ -63,7 +63,7 @@ static FRAME_SELECTION: Command = Command::new("Frame selection", icon::CORNERS_
 
 /// With nothing selected that is in the picture, it frames all.
 pub fn frame(Editor { session, viewport, .. }: &mut Editor, only_selection: bool) {
-    let focus = viewport.focus(session);
+    let focus = viewport.present_focus(session);
     let selected = only_selection.then(|| focus.isolated().program).filter(|program| program.root.is_some());
     let bounds = selected.as_ref().unwrap_or(&focus.subject.program).framing(session.playback.time);
     session.view =
@@ -94,7 +94,7 @@ pub static SOLO: Command = Command::new("Solo", icon::CUBE_FOCUS, |editor| {
     }
     let nodes = session.selection.names().to_vec();
     session.viewing.solo = Some(Solo { group: session.group().cloned(), nodes, view: session.view });
-    if editor.viewport.focus(session).subject.program.is_flat() {
+    if editor.viewport.present_focus(session).subject.program.is_flat() {
         session.view.eye = session.view.target + Vec3::Z;
     }
     frame(editor, false);

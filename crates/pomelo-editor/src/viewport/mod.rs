@@ -25,9 +25,9 @@ use std::sync::Arc;
 use egui::{Color32, Pos2, Rect, Sense, Ui, vec2};
 use pomelo_field::{Program, Setup};
 use pomelo_render::{Aids, Ground, Layer, RenderError, Shot, Status, Way};
-use pomelo_scene::Problem;
 
 use crate::requests::Requests;
+use crate::session::Lowered;
 use crate::session::refusal;
 use crate::theme::Palette;
 use crate::timeline::Timeline;
@@ -55,7 +55,7 @@ const SELECTED: Color32 = Color32::from_rgb(214, 240, 88);
 struct Soloed {
     solo: Solo,
     of: Arc<Program>,
-    lowered: Option<Result<(Arc<Program>, Setup), Problem>>,
+    lowered: Option<Lowered>,
 }
 
 pub struct Viewport {
@@ -119,7 +119,7 @@ impl Viewport {
         self.picture.compile_count()
     }
 
-    fn solo(&self) -> Option<&Result<(Arc<Program>, Setup), Problem>> {
+    fn solo(&self) -> Option<&Lowered> {
         self.soloed.as_ref()?.lowered.as_ref()
     }
 
@@ -157,8 +157,14 @@ impl Viewport {
         self.focus.insert(focus).clone()
     }
 
-    pub fn rig(&mut self, session: &Session) -> Option<Arc<Rig>> {
-        let focus = self.focus(session);
+    /// The focus for a command to act on, which is never that of an earlier scene.
+    fn present_focus(&mut self, session: &mut Session) -> Arc<Focus> {
+        session.catch_up();
+        self.focus(session)
+    }
+
+    pub fn rig(&mut self, session: &mut Session) -> Option<Arc<Rig>> {
+        let focus = self.present_focus(session);
         self.gizmo.rig(session, &focus)
     }
 
@@ -240,21 +246,25 @@ impl Viewport {
             self.references.paint(&painter, lens);
         }
         self.picture.paint(&painter, self.rect);
-        match self.status {
-            Ok(Status::Drawing) => ui.ctx().request_repaint(),
-            Ok(Status::Compiling) => ui.ctx().request_repaint_after_secs(0.05),
-            Ok(Status::Finished) | Err(_) => {}
+        if self.status == Ok(Status::Drawing) {
+            ui.ctx().request_repaint();
+        } else if self.status == Ok(Status::Compiling) || session.is_behind() {
+            ui.ctx().request_repaint_after_secs(0.05);
         }
     }
 
     /// Says so whenever the picture is not of the scene as it stands.
     fn state(&mut self, ui: &Ui, session: &Session) -> Option<(String, Color32)> {
         let is_compiling = self.status == Ok(Status::Compiling);
-        let (wait, noticeable) = if is_compiling { ("Compiling…", 0.2) } else { ("Drawing…", 2.0) };
+        let (wait, noticeable) = match () {
+            _ if is_compiling => ("Compiling…", 0.2),
+            _ if session.is_behind() => ("Updating…", 0.2),
+            _ => ("Drawing…", 2.0),
+        };
         let (palette, now) = (Palette::of(ui), ui.input(|input| input.time));
         // A picture that keeps changing is never finished, and nobody is waiting for it.
         let is_changing = session.playback.is_playing || ui.input(|input| input.pointer.any_down());
-        let is_waiting = is_compiling || self.status == Ok(Status::Drawing) && !is_changing;
+        let is_waiting = is_compiling || session.is_behind() || self.status == Ok(Status::Drawing) && !is_changing;
         self.waiting_since = is_waiting.then(|| self.waiting_since.unwrap_or(now));
         let hint = |text: &str| Some((text.into(), palette.text));
         match (&session.problem, self.solo(), &self.status) {

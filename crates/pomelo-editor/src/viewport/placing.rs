@@ -39,7 +39,7 @@ fn on_top(bounds: Aabb, kind: &Kind, carves: bool) -> Spot {
 fn tallness(kind: &Kind) -> f32 {
     let nodes = [(Name::from("shape"), std::sync::Arc::new(Node::new(&kind.name)))].into_iter().collect();
     let scene = Scene { output: Some("shape".into()), nodes, ..Scene::default() };
-    crate::session::lower(&scene).map_or(1.0, |(_, setup)| setup.framing.size().y)
+    crate::session::lower(&scene, 0.0).map_or(1.0, |(_, setup)| setup.framing.size().y)
 }
 
 fn primitive(kind: &Kind, spot: &Spot, space_from_world: Affine3A, grain: f64) -> (Node, f32) {
@@ -78,7 +78,7 @@ impl Editor {
         if let Some(solo) = session.viewing.solo.take() {
             session.view = solo.view;
         }
-        let (focus, lens) = (viewport.focus(session), viewport.lens(session));
+        let (focus, lens) = (viewport.present_focus(session), viewport.lens(session));
         let whole = Focus {
             names: session.output().into_iter().cloned().collect(),
             subject: focus.subject.clone(),

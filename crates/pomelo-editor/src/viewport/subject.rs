@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
-use pomelo_field::{Caster, Frame, NodeUse, Program, Ray, Setup};
-use pomelo_scene::{Name, Node, Problem, Scene, Wire, fresh_name};
+use pomelo_field::{Caster, Frame, NodeUse, Program, Ray};
+use pomelo_scene::{Name, Node, Scene, Wire, fresh_name};
 
 use super::viewing::Solo;
 use crate::Session;
+use crate::session::{Lowered, lower};
 
 /// A program at one time. What the CPU needs of it is worked out when it is first asked for.
 pub struct Subject {
@@ -106,17 +107,18 @@ pub fn showing(scene: &Scene, group: Option<&Name>, shapes: Vec<Wire>, color: Op
 
 impl Solo {
     /// None once its nodes are gone.
-    pub fn lower(&self, session: &Session) -> Option<Result<(Arc<Program>, Setup), Problem>> {
+    pub fn lower(&self, session: &Session) -> Option<Lowered> {
         let (scene, group) = (session.scene(), self.group.as_ref());
         scene.graph(group)?;
-        let analysis = scene.analyse(group);
+        let elsewhere = (group != session.group()).then(|| scene.analyse(group));
+        let analysis = elsewhere.as_ref().unwrap_or(&session.diagram.analysis);
         let nodes = self.nodes.iter().filter_map(|name| analysis.get(name)).filter(|node| !node.outputs.is_empty());
         let (shapes, values): (Vec<_>, Vec<_>) = nodes.partition(|node| node.outputs[0].is_shape());
         let last = shapes.last().or(values.last())?;
         let wire = |node: &&pomelo_scene::Resolved| Wire::from_output(&node.name, &node.kind, 0);
         // 2D and 3D shapes cannot be drawn together.
         let alike = shapes.iter().filter(|node| node.outputs[0] == last.outputs[0]).map(wire).collect();
-        Some(crate::session::lower(&showing(scene, group, alike, values.last().map(wire))).map(|(program, setup)| {
+        Some(lower(&showing(scene, group, alike, values.last().map(wire)), 0.0).map(|(program, setup)| {
             let mut program = Arc::unwrap_or_clone(program);
             let copies = program.nodes.iter_mut().filter_map(|node| node.group.as_mut());
             copies

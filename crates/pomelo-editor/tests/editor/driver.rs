@@ -93,6 +93,7 @@ impl Start {
             device: device.unwrap(),
             clipboard: String::new(),
             commands: Vec::new(),
+            is_hasty: false,
             pointer: Pos2::ZERO,
         };
         driver.frames(3);
@@ -107,6 +108,8 @@ pub struct Driver {
     pub clipboard: String,
     /// All that the editor has asked of its window.
     pub commands: Vec<egui::ViewportCommand>,
+    /// Whether a frame may begin while the edits of the last one are still being lowered.
+    pub is_hasty: bool,
     pointer: Pos2,
 }
 
@@ -213,6 +216,9 @@ impl Driver {
     /// Frames in which the editor takes no input are not counted.
     pub fn frames(&mut self, mut count: usize) {
         while count > 0 {
+            while !self.is_hasty && self.session().is_lowering() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
             self.harness.step();
             match self.harness.state().is_waiting() {
                 true => std::thread::sleep(Duration::from_millis(10)),

@@ -7,14 +7,18 @@ mod interface;
 mod nodes;
 mod wires;
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pomelo_nodes::{Kind, Value};
+use pomelo_nodes::{Input, Kind, Value};
 
 use crate::check::check_value;
 use crate::names::Namer;
-use crate::{Frame, Frames, Graph, GroupInput, Light, Material, Name, Node, Parameter, Problem, Render, Scene, Wire};
+use crate::problem::Problems;
+use crate::{
+    Analysis, Frame, Frames, Graph, GroupInput, Light, Material, Name, Node, Parameter, Problem, Render, Scene, Wire,
+};
 
 /// One input of one node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -104,19 +108,46 @@ impl Edit {
     }
 }
 
+/// What an edit has done to the graph that it was applied to.
+#[derive(Debug)]
+pub struct Applied {
+    /// The nodes that it made.
+    pub made: Vec<Name>,
+    /// The graph as it now is. There is none if the same nodes still have the same wires and types.
+    pub analysis: Option<Analysis>,
+}
+
 impl Scene {
-    /// Edits the top graph or a group's, and returns the nodes that this made there. A refusal changes nothing.
-    pub fn apply(&mut self, group: Option<&Name>, edit: Edit) -> Result<Vec<Name>, Problem> {
+    /// Edits the top graph or a group's. A refusal changes nothing.
+    pub fn apply(&mut self, group: Option<&Name>, edit: Edit) -> Result<Applied, Problem> {
         self.graph(group).ok_or_else(|| Problem::new("there is no such group").in_group(group))?;
         let (scene, group) = (self.clone(), group.cloned());
-        let mut draft = Draft { scene, group, made: Vec::new(), namer: Namer::default(), needs_check: false };
+        let mut draft = Draft { scene, group, made: Vec::new(), namer: Namer::default(), doubt: Doubt::Nothing };
         draft.apply(edit)?;
-        if let Some(problem) = draft.needs_check.then(|| draft.scene.check()).into_iter().flatten().next() {
+        let (mut problems, mut analysis) = (Problems::default(), None);
+        match draft.doubt {
+            Doubt::Nothing => {}
+            Doubt::Settings => draft.scene.check_settings(&mut problems),
+            Doubt::All => draft.scene.check_into(&mut problems, |group, checked| {
+                if group == draft.group.as_ref() {
+                    analysis = Some(checked);
+                }
+            }),
+        }
+        if let Some(problem) = problems.finish().into_iter().next() {
             return Err(problem);
         }
         *self = draft.scene;
-        Ok(draft.made)
+        Ok(Applied { made: draft.made, analysis })
     }
+}
+
+/// How much an edit may have broken. Checking no more than that keeps a drag quick in a large scene.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    Nothing,
+    Settings,
+    All,
 }
 
 type Outcome<T = ()> = Result<T, Problem>;
@@ -128,8 +159,7 @@ struct Draft {
     group: Option<Name>,
     made: Vec<Name>,
     namer: Namer,
-    /// False while only numbers have changed, which keeps a drag quick in a large scene.
-    needs_check: bool,
+    doubt: Doubt,
 }
 
 fn set<K: Ord, V>(map: &mut std::collections::BTreeMap<K, V>, key: K, value: Option<V>) {
@@ -139,9 +169,33 @@ fn set<K: Ord, V>(map: &mut std::collections::BTreeMap<K, V>, key: K, value: Opt
     };
 }
 
+fn no_such_node(group: Option<&Name>, name: &Name) -> Problem {
+    Problem::new("there is no such node").on_node(group, name)
+}
+
 impl Draft {
+    fn doubt_after(&self, edit: &Edit) -> Doubt {
+        match edit {
+            Edit::All(_) | Edit::Mute(..) | Edit::Comment(..) => Doubt::Nothing,
+            Edit::Place(places) if places.iter().all(|(_, at)| at.is_finite()) => Doubt::Nothing,
+            Edit::SetValue(pin, Some(value)) if self.keeps_type(pin, value) => Doubt::Nothing,
+            Edit::SetParameter(name, Some(_)) if self.scene.parameters.contains_key(name) => Doubt::Settings,
+            Edit::SetMaterial(..) | Edit::SetLight(_) | Edit::SetRender(_) | Edit::SetUnit(_) => Doubt::Settings,
+            _ => Doubt::All,
+        }
+    }
+
+    /// Whether a value suits its input and is of the type that is there already. Text can decide what a node is.
+    fn keeps_type(&self, pin: &Pin, value: &Value) -> bool {
+        let Some(node) = self.graph().get(&pin.node).filter(|_| !matches!(value, Value::Text(_))) else { return false };
+        let is_alike = |input: &Input| {
+            node.value(input).map(discriminant) == Some(discriminant(value)) && check_value(input, value).is_ok()
+        };
+        self.scene.kind_of(node).is_ok_and(|kind| kind.input(&pin.input).is_some_and(is_alike))
+    }
+
     fn apply(&mut self, edit: Edit) -> Outcome {
-        self.needs_check |= !matches!(edit, Edit::All(_) | Edit::SetValue(..));
+        self.doubt = self.doubt.max(self.doubt_after(&edit));
         match edit {
             Edit::All(edits) => edits.into_iter().try_for_each(|edit| self.apply(edit))?,
             Edit::Add(name, node) => self.add_first_as_output(&name, node)?,
@@ -213,12 +267,12 @@ impl Draft {
     }
 
     fn node(&self, name: &Name) -> Outcome<&Arc<Node>> {
-        self.graph().get(name).ok_or_else(|| self.refusal(name, "there is no such node"))
+        self.graph().get(name).ok_or_else(|| no_such_node(self.group.as_ref(), name))
     }
 
     fn node_mut(&mut self, name: &Name) -> Outcome<&mut Node> {
-        self.node(name)?;
-        Ok(Arc::make_mut(&mut self.graph_mut()[name]))
+        let group = self.group.clone();
+        self.graph_mut().get_mut(name).map(Arc::make_mut).ok_or_else(|| no_such_node(group.as_ref(), name))
     }
 
     fn kind(&self, name: &Name) -> Outcome<Arc<Kind>> {
@@ -249,15 +303,6 @@ impl Draft {
     }
 
     fn set_value(&mut self, pin: Pin, value: Option<Value>) -> Outcome {
-        let kind = self.kind(&pin.node)?;
-        let only_numbers_change = kind.input(&pin.input).zip(value.as_ref()).is_some_and(|(input, new)| {
-            let is_alike = matches!(
-                (self.graph()[&pin.node].value(input), new),
-                (Some(Value::Number(_)), Value::Number(_)) | (Some(Value::Vector(_)), Value::Vector(_))
-            );
-            is_alike && check_value(input, new).is_ok()
-        });
-        self.needs_check |= !only_numbers_change;
         let is_text = matches!(value, Some(Value::Text(_)));
         set(&mut self.node_mut(&pin.node)?.values, pin.input, value);
         // Text can decide what inputs a node has.

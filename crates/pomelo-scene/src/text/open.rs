@@ -85,7 +85,7 @@ fn open(text: &str) -> Opened {
     if version.is_none() {
         problems.add(|| Problem { line: Some(1), ..Problem::new(format!("`version: {VERSION}` is missing")) });
     }
-    scene.check_into(&mut problems);
+    scene.check_into(&mut problems, |_, _| {});
     let mut problems: Vec<_> = problems.finish().into_iter().map(|problem| lines.locate(problem)).collect();
     problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
     if problems.is_empty() { Ok((scene, lines)) } else { Err(problems) }

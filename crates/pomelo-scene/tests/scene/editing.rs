@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use pomelo_nodes::{Value, catalogue};
-use pomelo_scene::{Edit, History, Name, Node, Pin, Scene, Wire, random};
+use pomelo_scene::{Edit, History, Name, Node, Parameter, Pin, Scene, Wire, random};
 
 use crate::scene;
 
@@ -122,7 +122,8 @@ fn random_edit(rng: &mut Rng, scene: &Scene, group: Option<&Name>) -> Option<Edi
     let pin = Pin::new(&name, &rng.choice(&node.kind.inputs)?.name);
     let wire = Wire::from_output(&other.name, &other.kind, rng.choice(0..other.outputs.len())?);
     let (kind, slot) = (rng.choice(catalogue())?, rng.usize(..2));
-    Some(match rng.u8(..21) {
+    let number = rng.choice([2.0, -1.0, f32::NAN])?;
+    Some(match rng.u8(..26) {
         0 => Edit::Add(new, Node::new(&kind.name)),
         1 => Edit::Wrap(some, new, Node::new(&kind.name)),
         2 => Edit::Remove(vec![name]),
@@ -143,8 +144,17 @@ fn random_edit(rng: &mut Rng, scene: &Scene, group: Option<&Name>) -> Option<Edi
         17 => Edit::SetGroupInput(rng.choice(scene.groups[group?].inputs.keys())?.clone(), None),
         18 => Edit::RenameParameter(rng.choice(scene.parameters.keys())?.clone(), new),
         19 => Edit::SetParameter(rng.choice(scene.parameters.keys())?.clone(), None),
+        20 => Edit::Place(vec![(name, Vec2::splat(number))]),
+        21 => Edit::Mute(name, rng.bool()),
+        22 => Edit::SetUnit(number),
+        23 => Edit::SetParameter(rng.choice(scene.parameters.keys())?.clone(), Some(Parameter::around(number))),
+        24 => Edit::SetValue(pin, Some(Value::Rows([vec![number; 2 + slot]].into()))),
         _ => Edit::RenameGroup(rng.choice(scene.groups.keys())?.clone(), new),
     })
+}
+
+fn wiring(scene: &Scene, group: Option<&Name>) -> Vec<impl PartialEq + std::fmt::Debug> {
+    scene.analyse(group).nodes.into_iter().map(|node| (node.name, node.links, node.outputs)).collect()
 }
 
 #[test]
@@ -157,8 +167,11 @@ fn random_edits_keep_a_scene_valid_and_undo_to_the_start() {
             let mut scene = history.scene().clone();
             let group = rng.choice(scene.groups.keys()).filter(|_| rng.bool()).cloned();
             let Some(edit) = random_edit(&mut rng, &scene, group.as_ref()) else { continue };
-            if scene.apply(group.as_ref(), edit).is_ok() {
+            if let Ok(applied) = scene.apply(group.as_ref(), edit) {
                 assert_eq!(scene.check(), []);
+                if applied.analysis.is_none() {
+                    assert_eq!(wiring(&scene, group.as_ref()), wiring(history.scene(), group.as_ref()));
+                }
                 history.record(scene);
                 history.end_step();
                 accepted += 1;
@@ -183,6 +196,38 @@ fn history_keeps_a_thousand_steps() {
     }
     (0..1500).for_each(|_| history.undo());
     assert_eq!(history.scene().unit_mm, 501.0);
+}
+
+/// How many of 300 steps can be undone, of which each edits this many nodes with a megabyte of text.
+fn steps_kept(edited_nodes: usize) -> usize {
+    let (mut scene, text) = (Scene::default(), Value::Text("a".repeat(1 << 20).into()));
+    let names: Vec<Name> = (0..40).map(|index| format!("sign {index}").into()).collect();
+    scene.nodes.extend(names.iter().map(|name| (name.clone(), Node::new("text").with_value("text", text.clone()))));
+    let mut history = History::new(scene);
+    for step in 0..300 {
+        let places =
+            names.iter().cycle().skip(step).take(edited_nodes).map(|name| (name.clone(), Vec2::X * step as f32));
+        history.record(edited(history.scene().clone(), [Edit::Place(places.collect())]));
+        history.end_step();
+    }
+    std::iter::from_fn(|| history.can_undo().then(|| history.undo())).count()
+}
+
+#[test]
+fn history_keeps_fewer_large_steps_but_always_ten() {
+    assert_eq!([1, 4, 40].map(steps_kept), [255, 63, 10]);
+}
+
+#[test]
+fn history_counts_a_scene_that_is_equal_but_shares_nothing() {
+    let node = Node { comment: "a".repeat(16 << 20), ..Node::new("sphere") };
+    let mut history = History::new(Scene::default());
+    for step in 1..=20 {
+        let nodes = [(Name::from("ball"), node.clone())].into_iter().collect();
+        history.record(Scene { unit_mm: step as f32, nodes, ..Scene::default() });
+        history.end_step();
+    }
+    assert_eq!(std::iter::from_fn(|| history.can_undo().then(|| history.undo())).count(), 15);
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn types_follow_wires_values_and_groups() {
     let flows = ["plain", "wide", "nothing"].map(|name| analysis.flow(&Wire::from_node(name)));
     assert_eq!(flows, [Flow::Of(Type::Number), Flow::Of(Type::Vector), Flow::Empty]);
     let leg = analysis.get("leg").unwrap();
-    assert_eq!(leg.outputs, [Flow::Of(Type::Solid), Flow::Of(Type::Vector)]);
+    assert_eq!(leg.outputs[..], [Flow::Of(Type::Solid), Flow::Of(Type::Vector)]);
     let inputs: Vec<_> = leg.kind.inputs.iter().map(|input| input.name.as_str()).collect();
     assert_eq!(inputs, ["length", "profile", "material", "color"]);
     assert_eq!(leg.kind.inputs[0].default, Some(Value::Number(2.0)));

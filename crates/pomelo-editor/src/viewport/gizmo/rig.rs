@@ -6,7 +6,7 @@ use glam::{Affine3A, BVec3, Quat, Vec3};
 use pomelo_field::{Frame, Id, Program};
 use pomelo_nodes::{Input, InputType, Kind, Unit, Value, euler};
 use pomelo_scene::{Name, Node, Pin};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::sizes::{Size, finite, sizes};
 use crate::Session;
@@ -99,20 +99,20 @@ struct Survey<'a> {
     session: &'a Session,
     program: &'a Program,
     frame: &'a Frame,
-    /// The shape that each node of the open graph ends in, where it is used.
-    shapes: FxHashMap<&'a Name, Id>,
-
+    /// The shape that each selected node and its sole user end in, where they are used.
+    shapes: FxHashMap<&'a Name, Option<Id>>,
     sole_users: Vec<Option<usize>>,
     near: Option<Vec3>,
 }
 
 impl Survey<'_> {
     fn part(&self, name: &Name) -> Option<Part> {
-        let (shape, graph) = (*self.shapes.get(name)?, self.session.graph());
-        let (used, node) = (self.program.node(shape), graph.get(name).filter(|node| !node.muted)?);
+        let (shape, graph) = ((*self.shapes.get(name)?)?, &self.session.diagram.analysis);
+        let (used, node) = (self.program.node(shape), Some(&graph.get(name)?.node).filter(|node| !node.muted)?);
         // An instance's inputs are not lowered with it, and mean whatever its group makes of them.
         let value = |(input, &id): (&Input, &u32)| match node.group {
             Some(_) => (Vec3::ZERO, BVec3::FALSE),
+            None if node.wires_into(&input.name).is_empty() => (self.frame.value(Id(id)).truncate(), BVec3::TRUE),
             None => (self.frame.value(Id(id)).truncate(), settable(graph, &Pin::new(name, &input.name))),
         };
         let bounds = finite(self.frame.facts(shape).bounds);
@@ -143,12 +143,13 @@ impl Survey<'_> {
     }
 
     /// The node if it can move itself, or else the transform that alone uses it, or else a new transform.
-    fn mover(&self, name: &Name) -> Option<Part> {
-        let (own, diagram) = (self.part(name)?, &self.session.diagram);
+    fn mover(&self, index: usize) -> Option<Part> {
+        let diagram = &self.session.diagram;
+        let name = &diagram.node(index).name;
+        let own = self.part(name)?;
         if own.free(own.place()).any() {
             return Some(own);
         }
-        let index = diagram.analysis.index_of(name)?;
         let user = self.sole_users[index].and_then(|user| self.part(&diagram.node(user).name));
         user.filter(|user| user.free("translate").any()).or_else(|| {
             // A solo leaves out the transform, so nothing would be seen to move.
@@ -173,27 +174,29 @@ impl Rig {
     pub fn new(session: &Session, focus: &Focus, clicked: Option<u32>, near: Option<Vec3>) -> Option<Self> {
         focus.names.last()?;
         let (program, diagram) = (&*focus.subject.program, &session.diagram);
-        let mut shapes = FxHashMap::<_, Id>::default();
+        let (selected, sole_users) = (diagram.indices(&focus.names).collect::<Vec<_>>(), diagram.sole_users());
+        // What a selected node is made from moves with it.
+        let is_carried = (selected.len() > 1).then(|| {
+            diagram.upstream(selected.iter().flat_map(|&node| &diagram.node(node).links).map(|link| link.from))
+        });
+        let free =
+            || selected.iter().copied().filter(|&node| is_carried.as_ref().is_none_or(|is_carried| !is_carried[node]));
+        let wanted = free().chain(free().filter_map(|node| sole_users[node]));
+        let mut shapes: FxHashMap<_, Option<Id>> = wanted.map(|node| (&diagram.node(node).name, None)).collect();
         for (id, _) in program.shapes().filter(|(id, _)| program.node(*id).group == focus.group) {
-            let chosen = shapes.entry(&program.node(id).name).or_insert(id);
-            if program[id].node == program[*chosen].node || Some(program[id].node) == clicked {
-                *chosen = id;
+            let Some(chosen) = shapes.get_mut(&program.node(id).name) else { continue };
+            if chosen.is_none_or(|chosen| program[id].node == program[chosen].node) || Some(program[id].node) == clicked
+            {
+                *chosen = Some(id);
             }
         }
-        let survey =
-            Survey { session, program, frame: focus.subject.frame()?, shapes, sole_users: diagram.sole_users(), near };
-        // What a selected node is made from moves with it.
-        let users = diagram.strands.iter().filter(|strand| session.selection.contains(&diagram.node(strand.to).name));
-        let sources: FxHashSet<_> = users.map(|strand| &diagram.node(strand.link.from).name).collect();
-        let is_carried = (focus.names.len() > 1).then(|| diagram.upstream(|name| sources.contains(name)));
-        let is_free = |name: &&Name| {
-            is_carried.as_ref().zip(diagram.analysis.index_of(name)).is_none_or(|(is_carried, node)| !is_carried[node])
-        };
-        let movers: Vec<_> = focus.names.iter().filter(is_free).filter_map(|name| survey.mover(name)).collect();
+        let free: Vec<_> = free().collect();
+        let survey = Survey { session, program, frame: focus.subject.frame()?, shapes, sole_users, near };
+        let movers: Vec<_> = free.into_iter().filter_map(|node| survey.mover(node)).collect();
         let own = match &focus.names[..] {
-            [name] => survey.part(name).filter(|part| part.value("translate").is_none()).map(|part| {
-                let sizes = sizes(program, survey.frame, survey.shapes[name], &part);
-                (part, sizes)
+            [name] => survey.part(name).filter(|part| part.value("translate").is_none()).and_then(|part| {
+                let sizes = sizes(program, survey.frame, survey.shapes[name]?, &part);
+                Some((part, sizes))
             }),
             _ => None,
         };

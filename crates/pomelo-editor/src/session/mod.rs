@@ -1,10 +1,13 @@
 //! The open scene, its history, and all that follows from it.
 
+mod editing;
+mod lowering;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use pomelo_field::{Program, Setup, View};
-use pomelo_scene::{Edit, Frames, Graph, History, Name, Problem, Resolved, Scene};
+use pomelo_scene::{Frames, Graph, History, Name, Problem, Resolved, Scene};
 
 use crate::diagram::Diagram;
 use crate::drafts::Drafts;
@@ -12,6 +15,8 @@ use crate::preferences::Preferences;
 use crate::selection::Selection;
 use crate::thumbnails::Thumbnails;
 use crate::viewport::Viewing;
+use lowering::Lowering;
+pub use lowering::{Lowered, lower};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Playback {
@@ -40,12 +45,13 @@ pub struct Session {
     trail: Vec<Name>,
     pub selection: Selection,
     /// The open graph.
-    pub(crate) diagram: Diagram,
-    /// The last scene that could be drawn.
+    pub(crate) diagram: Arc<Diagram>,
+    /// The last scene that has been lowered and could be drawn. To act on it, first `catch_up`.
     pub program: Arc<Program>,
     fitted: Setup,
-    /// Why `program` is older than the scene.
+    /// Why a later scene could not be drawn.
     pub problem: Option<Problem>,
+    lowering: Lowering,
     pub(crate) drafts: Drafts,
     /// Not part of the history.
     pub view: View,
@@ -60,19 +66,9 @@ pub struct Session {
     pub(crate) structure: u64,
 }
 
-pub(crate) fn lower(scene: &Scene) -> Result<(Arc<Program>, Setup), Problem> {
-    lower_at(scene, 0.0)
-}
-
-fn lower_at(scene: &Scene, time: f32) -> Result<(Arc<Program>, Setup), Problem> {
-    let program = Program::lower(scene)?;
-    let setup = pomelo_render::prepare(&program, time)?;
-    Ok((Arc::new(program), setup))
-}
-
 impl Session {
     pub(crate) fn new(preferences: Preferences) -> Self {
-        let (program, fitted) = lower(&Scene::default()).expect("an empty scene can be drawn");
+        let (program, fitted) = lower(&Scene::default(), 0.0).expect("an empty scene can be drawn");
         Self {
             history: History::new(Scene::default()),
             saved: Some(0),
@@ -80,10 +76,11 @@ impl Session {
             title: "Untitled".into(),
             trail: Vec::new(),
             selection: Selection::default(),
-            diagram: Diagram::default(),
+            diagram: Arc::default(),
             program,
             fitted,
             problem: None,
+            lowering: Lowering::default(),
             drafts: Drafts::default(),
             view: fitted.view,
             viewing: Viewing::default(),
@@ -100,13 +97,15 @@ impl Session {
     pub(crate) fn of(scene: Scene, title: String, path: Option<PathBuf>) -> Self {
         let mut session = Self { history: History::new(scene), title, path, ..Self::new(Preferences::default()) };
         session.scene_replaced();
+        session.catch_up();
         Self { view: session.fitted.view, ..session }
     }
 
     /// Goes on with another scene, and the same preferences.
     pub(crate) fn replace(&mut self, new: Self) {
         let preferences = std::mem::take(&mut self.preferences);
-        *self = Self { preferences, opened: self.opened + 1, structure: self.structure + 1, ..new };
+        let new = Self { preferences, opened: self.opened + 1, structure: self.structure + 1, ..new };
+        crate::background::discard(std::mem::replace(self, new));
     }
 
     pub fn scene(&self) -> &Scene {
@@ -182,7 +181,7 @@ impl Session {
         if trail != self.trail {
             self.trail = trail;
             self.selection.set([]);
-            self.graph_replaced();
+            self.graph_replaced(self.scene().analyse(self.group()));
         }
     }
 
@@ -198,106 +197,6 @@ impl Session {
         }
         self.selection.set(self.diagram.analysis.get(node).map(|node| node.name.clone()));
     }
-
-    /// Edits the open graph and selects the nodes that this makes, or else says why not.
-    pub(crate) fn edit(&mut self, edit: Edit) {
-        if let Err(problem) = self.try_edit(edit) {
-            self.warn(refusal(&problem));
-        }
-    }
-
-    pub(crate) fn edit_keeping_selection(&mut self, edit: Edit) {
-        let selection = self.selection.clone();
-        self.edit(edit);
-        self.selection = selection;
-    }
-
-    pub(crate) fn try_edit(&mut self, edit: Edit) -> Result<(), Problem> {
-        let (is_structural, is_move) =
-            (edit.changes_structure(), has_part(&edit, |part| matches!(part, Edit::Place(_))));
-        let is_visible =
-            has_part(&edit, |part| !matches!(part, Edit::Place(_) | Edit::SetFrame(..) | Edit::Comment(..)));
-        let renaming = matches!(edit, Edit::Rename(..) | Edit::RenameGroup(..)).then(|| edit.clone());
-        // Nodes must not jump when the automatic layout changes, so they are placed where they stand.
-        let standing = if is_structural || is_move { self.diagram.unplaced() } else { Vec::new() };
-        let made = match is_structural {
-            true => self.record(Edit::All(vec![Edit::Place(standing.clone()), edit]))?,
-            false => self.record(edit)?,
-        };
-        renaming.iter().for_each(|edit| self.drafts.follow(self.trail.last(), edit));
-        if let Some(Edit::RenameGroup(old, new)) = renaming {
-            self.trail.iter_mut().filter(|group| **group == old).for_each(|group| *group = new.clone());
-        }
-        if is_structural {
-            self.graph_replaced();
-        } else if !self.diagram.take_values(self.history.scene(), self.trail.last()) {
-            self.diagram = Diagram::new(self.scene(), self.group(), (!is_move).then_some(&self.diagram));
-        }
-        let loose = match is_structural {
-            true => self.diagram.unplaced(),
-            false => self.diagram.displaced(standing),
-        };
-        if !loose.is_empty() {
-            self.record(Edit::Place(loose))?;
-            self.diagram = Diagram::new(self.scene(), self.group(), None);
-        }
-        if !made.is_empty() {
-            self.selection.set(made);
-        }
-        if is_visible {
-            self.lower();
-        }
-        Ok(())
-    }
-
-    /// What an edit would make of the scene.
-    pub(crate) fn trial(&self, edit: Edit) -> Result<Scene, Problem> {
-        let mut scene = self.scene().clone();
-        scene.apply(self.group(), edit).map(|_| scene)
-    }
-
-    fn record(&mut self, edit: Edit) -> Result<Vec<Name>, Problem> {
-        let mut scene = self.scene().clone();
-        let made = scene.apply(self.group(), edit)?;
-        self.history.record(scene);
-        Ok(made)
-    }
-
-    pub(crate) fn end_step(&mut self) {
-        self.history.end_step();
-    }
-
-    /// Undoes, redoes or replaces the whole scene.
-    pub(crate) fn change_history(&mut self, change: impl FnOnce(&mut History)) {
-        self.history.end_step();
-        change(&mut self.history);
-        self.scene_replaced();
-    }
-
-    fn scene_replaced(&mut self) {
-        self.graph_replaced();
-        self.lower();
-    }
-
-    fn graph_replaced(&mut self) {
-        let existing = self.trail.iter().take_while(|group| self.scene().groups.contains_key(*group)).count();
-        self.trail.truncate(existing);
-        self.diagram = Diagram::new(self.scene(), self.group(), None);
-        self.selection.retain(|name| self.diagram.analysis.index_of(name).is_some());
-        self.structure += 1;
-    }
-
-    pub(crate) fn lower(&mut self) {
-        self.drafts.forget_outdated(self.history.scene());
-        self.problem = lower_at(self.scene(), self.playback.time)
-            .map(|lowered| (self.program, self.fitted) = lowered)
-            .err()
-            .or_else(|| self.drafts.problem().cloned());
-    }
-}
-
-fn has_part(edit: &Edit, is_it: fn(&Edit) -> bool) -> bool {
-    if let Edit::All(parts) = edit { parts.iter().any(|part| has_part(part, is_it)) } else { is_it(edit) }
 }
 
 /// Why an edit was refused, as a sentence.
