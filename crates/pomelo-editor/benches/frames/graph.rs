@@ -5,14 +5,15 @@ use egui::{Event, Key, vec2};
 use egui_kittest::kittest::Queryable;
 use pomelo_editor::Host;
 
-use crate::action::{Action, clicks, commands, edit, find, keys, look, nudge, wait};
+use crate::action::{Action, clicks, commands, edit, find, keys, look, nudge};
 use crate::driver::{CTRL, Driver, Memory, NONE, SHIFT, Start};
+
+pub const RECOVERY: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/recovery");
 
 /// Every edit is also handed over for recovery.
 pub fn start() -> Start {
-    let host =
-        Host { recovery_folder: Some(concat!(env!("CARGO_TARGET_TMPDIR"), "/recovery").into()), ..Host::default() };
-    _ = host.recovery_folder.as_ref().map(std::fs::remove_dir_all);
+    _ = std::fs::remove_dir_all(RECOVERY);
+    let host = Host { recovery_folder: Some(RECOVERY.into()), ..Host::default() };
     Start { memory: Memory::graph_only(), size: vec2(1920.0, 1080.0), host, ..Start::default() }
 }
 
@@ -28,7 +29,7 @@ pub fn settle(editor: &mut Driver) {
 }
 
 /// Selects it, with the nodes around it in view.
-fn at_peg(editor: &mut Driver) {
+pub fn at_peg(editor: &mut Driver) {
     find(editor, "peg");
     editor.click("Node tab");
     editor.hover(editor.spot(0.5, 0.95));
@@ -39,7 +40,7 @@ fn on(nodes: &'static [&str]) -> impl Fn(&mut Driver) {
     move |editor| editor.select(nodes)
 }
 
-fn first(editor: &Driver, label: &str) -> egui::Pos2 {
+pub fn first(editor: &Driver, label: &str) -> egui::Pos2 {
     editor.harness.get_all_by_label(label).next().unwrap().rect().center()
 }
 
@@ -61,14 +62,6 @@ fn pan_at_every_zoom(editor: &mut Driver) {
     }
 }
 
-fn open(file: &'static str) -> impl Fn(&mut Driver) {
-    move |editor| {
-        editor.press(CTRL, Key::O);
-        editor.enter_path(file);
-        editor.wait_until(|editor| editor.session().title == file);
-    }
-}
-
 fn copy(editor: &mut Driver) {
     editor.press(CTRL, Key::C);
 }
@@ -76,11 +69,6 @@ fn copy(editor: &mut Driver) {
 fn paste(editor: &mut Driver) {
     editor.send(Event::Paste(editor.clipboard.clone()));
     editor.frames(1);
-}
-
-/// The largest scene is refused.
-fn wait_for_shader(editor: &mut Driver) {
-    editor.wait_until(|editor| !editor.clipboard.is_empty() || editor.shows("takes at most"));
 }
 
 fn looking() -> Vec<Action> {
@@ -201,47 +189,7 @@ fn editing_all() -> Vec<Action> {
     on_all.into_iter().map(|action| action.after(select_all)).collect()
 }
 
-fn files() -> Vec<Action> {
-    vec![
-        look("Shader panel", |editor| {
-            editor.press(CTRL, Key::U);
-            wait(editor);
-            editor.select(&["knob"]);
-            editor.press(CTRL, Key::U);
-        }),
-        look("Copy shader", |editor| {
-            editor.clipboard.clear();
-            editor.run("Copy shader");
-            wait_for_shader(editor);
-        }),
-        look("Export shader", |editor| {
-            editor.clipboard.clear();
-            editor.press(CTRL, Key::E);
-            editor.click("Copy");
-            wait_for_shader(editor);
-        }),
-        look("Mesh panel", |editor| {
-            editor.press(CTRL | SHIFT, Key::M);
-            editor.click("Close the mesh panel");
-        }),
-        look("Picture panel", |editor| {
-            editor.press(CTRL | SHIFT, Key::E);
-            editor.click("Close the picture panel");
-        }),
-        edit("Import a scene of this size", |editor| {
-            editor.press(CTRL, Key::I);
-            editor.enter_path("scene.ron");
-            editor.enter("scene");
-        }),
-        look("Save", keys(CTRL, &[Key::S])),
-        look("New", keys(CTRL, &[Key::N])).after(open("scene.ron")),
-        look("Open", open("scene.ron")).after(keys(CTRL, &[Key::N])),
-        look("Open and lay out", open("unplaced.ron")).after(keys(CTRL, &[Key::N])),
-        edit("First edit after that", keys(CTRL, &[Key::D])).after(at_peg).after(open("unplaced.ron")),
-    ]
-}
-
 pub fn actions() -> Vec<Action> {
     let near_peg = [looking(), editing(), editing_all()].into_iter().flatten().map(|action| action.after(at_peg));
-    near_peg.chain(files()).collect()
+    near_peg.chain(crate::files::actions()).collect()
 }

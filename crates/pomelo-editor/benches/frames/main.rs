@@ -1,7 +1,7 @@
 //! The slowest frame of each thing that can be done in the editor, on scenes of three sizes.
 //!
 //! `cargo test --workspace --bench frames [-- WORD…]`. Numbers choose the sizes, and words choose actions: `graph`,
-//! `viewport`, or a part of a name.
+//! `start`, `viewport`, or a part of a name.
 //!
 //! A frame is the CPU time of the window's thread, from input to tessellation, with a screen reader's tree built too.
 //! It includes handing the scene to the GPU, but not the GPU's own work or that of other threads.
@@ -10,6 +10,7 @@ mod action;
 #[path = "../../tests/editor/driver.rs"]
 #[allow(dead_code, reason = "the tests use more of it")]
 mod driver;
+mod files;
 mod graph;
 mod scene;
 mod viewport;
@@ -59,6 +60,7 @@ fn time(editor: &mut Driver, action: &Action) -> f64 {
     let prepared = revision(editor);
     lap(editor);
     (action.act)(editor);
+    editor.wait_until(|editor| !editor.session().is_behind());
     let slowest = lap(editor);
     assert_eq!(revision(editor) != prepared, action.edits, "{}: {}", action.name, editor.notice());
     (0..2).for_each(|_| editor.press(NONE, Key::Escape));
@@ -80,8 +82,9 @@ fn main() {
         |&(nodes, is_chain): &(usize, bool)| format!(" {nodes}{} |", if is_chain { " in a chain" } else { "" });
     println!("| Slowest frame, ms |{}", scenes.iter().map(heading).collect::<String>());
     println!("|---|{}", "--:|".repeat(scenes.len()));
-    let suites: [Suite; 2] = [
+    let suites: [Suite; 3] = [
         ("graph", graph::actions(), graph::start, graph::settle),
+        ("start", files::recovery(), files::start_after_a_crash, |_| {}),
         ("viewport", viewport::actions(), viewport::start, viewport::settle),
     ];
     for (suite, mut actions, start, settle) in suites {
@@ -95,7 +98,7 @@ fn main() {
             for (action, row) in actions.iter().zip(&mut rows) {
                 // Other programs can only slow a frame down, so the best of three counts where that is affordable.
                 let tries =
-                    (0..if nodes > 5000 || suite == "viewport" { 1 } else { 3 }).map(|_| time(&mut editor, action));
+                    (0..if nodes > 5000 || suite != "graph" { 1 } else { 3 }).map(|_| time(&mut editor, action));
                 *row += &format!(" {:.1} |", tries.fold(f64::MAX, f64::min));
                 eprintln!("{nodes} nodes: {row}");
             }

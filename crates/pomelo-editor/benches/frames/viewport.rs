@@ -79,5 +79,14 @@ pub fn actions() -> Vec<Action> {
         look("Axis views, perspective", keys(NONE, &[Key::Num7, Key::Num3, Key::Num1, Key::Num5])).after(wait),
         edit("All: gizmo", nudge("Move X")).after(select_the_parts),
         edit("All: insert keys", keys(NONE, &[Key::K])).after(select_the_parts),
+        look("Reference image", |editor| {
+            editor.run("Reference image");
+            editor.enter_path("photo.png");
+            editor.wait_until(|editor| editor.shows("Remove the reference"));
+            editor.nudge("Reference height", 25.0);
+            editor.click("Remove the reference");
+        })
+        .after(|editor| image::RgbImage::new(4000, 3000).save(editor.path("photo.png")).unwrap())
+        .after(wait),
     ]
 }
