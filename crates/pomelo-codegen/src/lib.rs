@@ -17,4 +17,4 @@ mod translate;
 
 pub use export::{Prefix, Shader, Target, export, wgsl};
 pub use settings::{Setting, settings};
-pub use style::Style;
+pub use style::{STRIDES, Style};

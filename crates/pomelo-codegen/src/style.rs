@@ -4,6 +4,9 @@ use pomelo_field::Program;
 use pomelo_nodes::wgsl::{self, Library};
 use pomelo_scene::Look;
 
+/// The most steps that a march takes past `max_steps`.
+pub const STRIDES: u32 = 192;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
     Classic,
@@ -36,13 +39,16 @@ impl Style {
         let is_counted = |word: &str| self == Self::Inspect && word == "safe_step";
         let march =
             wgsl::replace_words(include_str!("shading/march.wgsl"), |word| is_counted(word).then_some("counted_step"));
+        let strides = format!(
+            "// A ray that has used up its careful steps gets this many more to search the rest of its way.\nconst STRIDES = {STRIDES};"
+        );
         let shared = [
             include_str!("shading/material.wgsl"),
             include_str!("shading/rays.wgsl"),
             include_str!("shading/spot.wgsl"),
         ];
         let mut library = pomelo_nodes::library().clone();
-        for text in shared.into_iter().chain([march.as_str(), own]) {
+        for text in shared.into_iter().chain([&strides, &march, own]) {
             library.add(wgsl::items(text));
         }
         library

@@ -1,9 +1,11 @@
 //! The shapes that a GPU's tape computes in one instruction: a primitive, perhaps under a transform.
 
-use crate::{Action, Call, Form, Id, Program, Shape};
+use crate::{Action, Call, Form, Id, Instruction, Program, Shape, Step};
 
 #[derive(Clone, Copy)]
 pub struct Leaf<'a> {
+    /// The transform, if there is one, or else the primitive.
+    pub outermost: Id,
     /// The point that it is evaluated at.
     pub point: Id,
     /// The `translate`, `rotation` and `scale` that the point goes through first.
@@ -15,9 +17,20 @@ pub struct Leaf<'a> {
     pub material: u16,
 }
 
+impl Instruction {
+    /// The shape that it computes, alone or in a fold.
+    pub fn leaf<'a>(&self, program: &'a Program) -> Option<Leaf<'a>> {
+        match self.step {
+            Step::Primitive => program.leaf(self.op),
+            Step::Fold { primitive, .. } => program.leaf(primitive),
+            _ => None,
+        }
+    }
+}
+
 impl Program {
     /// Under a transform, it is one only if nothing but its point varies.
-    pub fn leaf(&self, id: Id) -> Option<Leaf<'_>> {
+    pub(crate) fn leaf(&self, id: Id) -> Option<Leaf<'_>> {
         let shape = self[id].shape()?;
         let Form::Modify { call: Some(scaling), operand } = &shape.form else { return self.bare_leaf(id, shape) };
         let under =
@@ -30,6 +43,7 @@ impl Program {
         let is_rigid = inputs.chain(transform).all(|input| !self.varies(input));
         let material = if shape.material == 0 { inner.material } else { shape.material };
         (is_rigid && self[inner.point].node == self[id].node).then_some(Leaf {
+            outermost: id,
             point,
             transform: Some(transform),
             material,
@@ -40,6 +54,15 @@ impl Program {
     fn bare_leaf<'a>(&self, id: Id, shape: &'a Shape) -> Option<Leaf<'a>> {
         let &Form::Primitive { ref call, center, rotation } = &shape.form else { return None };
         let point = call.point().unwrap_or(Id::POINT);
-        Some(Leaf { point, transform: None, primitive: id, call, center, rotation, material: shape.material })
+        Some(Leaf {
+            outermost: id,
+            point,
+            transform: None,
+            primitive: id,
+            call,
+            center,
+            rotation,
+            material: shape.material,
+        })
     }
 }

@@ -6,6 +6,7 @@
 
 mod aids;
 mod bench;
+mod compile;
 mod film;
 mod gpu;
 mod grid;

@@ -63,7 +63,7 @@ impl Renderer {
 
     /// How many shaders it has compiled.
     pub fn compile_count(&self) -> usize {
-        self.tracer.stage.shaders.compile_count
+        self.tracer.stage.shaders.compile_count()
     }
 
     /// Works toward `shot` for about `time`. After an error the texture keeps the last picture.

@@ -1,244 +1,175 @@
-//! Pipelines, each compiled on a thread of its own and kept for as long as it may be useful again.
+//! The text of each shader, and the pipelines that are kept for as long as they may be useful again.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use pomelo_codegen::Style;
 use pomelo_codegen::live::{self, Source};
 use pomelo_codegen::machine::Dialect;
 
+use crate::compile::{Pending, pipeline};
 use crate::film::Job;
 use crate::grid::{Counters, Level, Lookup};
 use crate::layouts::Layouts;
 use crate::{Gpu, RenderError};
 
 static FILM: LazyLock<String> = LazyLock::new(|| Job::wgsl() + include_str!("wgsl/film.wgsl"));
+static LOOKUP: LazyLock<String> = LazyLock::new(|| [CELLS, &Lookup::wgsl(), include_str!("wgsl/lookup.wgsl")].concat());
 const CELLS: &str = include_str!("wgsl/cells.wgsl");
+const DRAW: &str = concat!(include_str!("wgsl/draw.wgsl"), include_str!("wgsl/ground.wgsl"));
+const NO_GROUND: &str = "fn with_ground(color: vec4f, ray: Ray, hit: Hit) -> vec4f { return color; }";
 
 /// An interpreter serves many scenes. A scene's own shader serves only an undo, and a software GPU holds tens of
 /// megabytes for each.
 const KEPT_INTERPRETERS: usize = 24;
 const KEPT_OWN: usize = 6;
 
+/// What one way of drawing needs.
 #[derive(Clone)]
-pub struct Pipelines {
-    pub draw: wgpu::ComputePipeline,
-    pub prune: Option<wgpu::ComputePipeline>,
+pub struct Pipelines<P = wgpu::ComputePipeline> {
+    pub draw: P,
+    pub prune: Option<P>,
 }
 
-/// Pipelines that are ready, or will be.
-#[derive(Clone, Default)]
-pub struct Compiling(Arc<OnceLock<Result<Pipelines, RenderError>>>);
+pub type Compiling = Pipelines<Pending>;
 
 impl Compiling {
-    pub fn ready(&self) -> Option<Result<Pipelines, RenderError>> {
-        self.0.get().cloned()
+    pub fn is_ready(&self) -> bool {
+        self.draw.is_ready() && self.prune.as_ref().is_none_or(Pending::is_ready)
     }
 
     pub fn wait(&self) -> Result<Pipelines, RenderError> {
-        self.0.wait().clone()
+        Ok(Pipelines { draw: self.draw.wait()?, prune: self.prune.as_ref().map(Pending::wait).transpose()? })
+    }
+}
+
+/// The entries that were used most lately, the latest last.
+struct Recent<K, V, const MOST: usize>(Vec<(K, V)>);
+
+impl<K: PartialEq, V: Clone, const MOST: usize> Recent<K, V, MOST> {
+    fn get_or_insert(&mut self, key: K, make: impl FnOnce() -> V) -> V {
+        let kept = self.0.iter().position(|entry| entry.0 == key).map(|place| self.0.remove(place).1);
+        let value = kept.unwrap_or_else(make);
+        if self.0.len() == MOST {
+            self.0.remove(0);
+        }
+        self.0.push((key, value.clone()));
+        value
     }
 }
 
 pub struct Shaders {
-    gpu: Gpu,
-    layouts: Layouts,
-    written: Vec<((Style, Source), Compiling)>,
-    machines: Vec<((Style, Arc<Dialect>), Compiling)>,
-    plain: Vec<(String, Compiling)>,
-    /// Even switched off, the ground grid slows a shader, so it is left out until it is first wanted.
-    has_ground: bool,
-    /// How many have been started.
-    pub compile_count: usize,
-}
-
-fn drawing(style: Style) -> &'static str {
-    const DRAW: &str = concat!(include_str!("wgsl/draw.wgsl"), include_str!("wgsl/ground.wgsl"));
-    if style == Style::Passes { include_str!("wgsl/passes.wgsl") } else { DRAW }
-}
-
-fn pipeline(
-    gpu: &Gpu,
-    text: &str,
-    entry: &str,
-    groups: &[&wgpu::BindGroupLayout],
-) -> Result<wgpu::ComputePipeline, RenderError> {
-    gpu.checked(|| {
-        let descriptor =
-            wgpu::ShaderModuleDescriptor { label: Some(entry), source: wgpu::ShaderSource::Wgsl(text.into()) };
-        // Users' code may index anything.
-        let checks = if text.contains(pomelo_nodes::USER_CODE_PREFIX) {
-            wgpu::ShaderRuntimeChecks::checked()
-        } else {
-            wgpu::ShaderRuntimeChecks::unchecked()
-        };
-        // SAFETY: without users' code, every loop is bounded and every index comes from our own packing.
-        let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
-        let groups: Vec<_> = groups.iter().copied().map(Some).collect();
-        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups,
-            ..Default::default()
-        });
-        Ok(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(entry),
-            layout: Some(&layout),
-            module: &module,
-            entry_point: Some(entry),
-            // Zeroing is written out word by word, which takes a software GPU minutes to compile.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        }))
-    })
-}
-
-/// The pipelines that work on finished samples: the search for edges, and the stretching of a coarse picture.
-pub fn finishing(gpu: &Gpu, layouts: &Layouts) -> Result<[wgpu::ComputePipeline; 2], RenderError> {
-    let text = FILM.clone() + include_str!("wgsl/finish.wgsl");
-    let groups = [&layouts.launch, &layouts.film];
-    Ok([pipeline(gpu, &text, "find_edges", &groups)?, pipeline(gpu, &text, "stretch", &groups)?])
-}
-
-/// The entry that `matches`, moved to the end as the latest used.
-fn reuse<K>(cache: &mut [(K, Compiling)], matches: impl Fn(&K) -> bool) -> Option<&(K, Compiling)> {
-    let place = cache.iter().position(|(key, _)| matches(key))?;
-    cache[place..].rotate_left(1);
-    cache.last()
-}
-
-fn keep<K>(cache: &mut Vec<(K, Compiling)>, most: usize, key: K, compiling: Compiling) -> Compiling {
-    if cache.len() == most {
-        cache.remove(0);
-    }
-    cache.push((key, compiling.clone()));
-    compiling
+    compiler: Compiler,
+    own: Recent<(Style, Source), Pending, KEPT_OWN>,
+    machines: Recent<(Style, Arc<Dialect>), Compiling, KEPT_INTERPRETERS>,
+    plain: Recent<String, Pending, KEPT_OWN>,
 }
 
 impl Shaders {
     pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         let (gpu, layouts) = (gpu.clone(), layouts.clone());
         Self {
-            gpu,
-            layouts,
-            written: Vec::new(),
-            machines: Vec::new(),
-            plain: Vec::new(),
-            has_ground: false,
-            compile_count: 0,
+            compiler: Compiler { gpu, layouts, pruners: Recent(Vec::new()), has_ground: false, draw_count: 0 },
+            own: Recent(Vec::new()),
+            machines: Recent(Vec::new()),
+            plain: Recent(Vec::new()),
         }
+    }
+
+    pub fn compile_count(&self) -> usize {
+        self.compiler.draw_count
     }
 
     /// Tells whether that drops the shaders so far.
     pub fn include_ground(&mut self) -> bool {
-        let was_left_out = !std::mem::replace(&mut self.has_ground, true);
+        let was_left_out = !std::mem::replace(&mut self.compiler.has_ground, true);
         if was_left_out {
-            (self.written, self.machines) = Default::default();
+            (self.own.0, self.machines.0) = Default::default();
         }
         was_left_out
     }
 
-    fn ground(&self) -> &'static str {
-        if self.has_ground { "" } else { "fn with_ground(color: vec4f, ray: Ray, hit: Hit) -> vec4f { return color; }" }
-    }
-
-    fn start(
-        &mut self,
-        build: impl FnOnce(&Gpu, &Layouts) -> Result<Pipelines, RenderError> + Send + 'static,
-    ) -> Compiling {
-        let compiling = Compiling::default();
-        let (gpu, layouts, result) = (self.gpu.clone(), self.layouts.clone(), compiling.0.clone());
-        // Drivers recurse deeply on long shaders.
-        let thread =
-            std::thread::Builder::new().name("shader compiler".into()).stack_size(256 << 20).spawn(move || {
-                let built = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| build(&gpu, &layouts)));
-                drop((gpu, layouts));
-                result
-                    .get_or_init(|| built.unwrap_or_else(|_| Err(RenderError::device("the shader compiler crashed"))));
-            });
-        if let Err(error) = thread {
-            compiling.0.get_or_init(|| Err(RenderError::device(error)));
-        }
-        self.compile_count += 1;
-        compiling
-    }
-
-    pub fn written(&mut self, style: Style, source: &Source) -> Compiling {
-        if let Some((_, found)) = reuse(&mut self.written, |key| (key.0, &key.1) == (style, source)) {
-            return found.clone();
-        }
-        let (own, ground) = (source.clone(), self.ground());
-        let compiling = self.start(move |gpu, layouts| {
-            let text = live::module(style, &own, &[&FILM, drawing(style), ground], &["draw"]);
-            Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
-        });
-        keep(&mut self.written, KEPT_OWN, (style, source.clone()), compiling)
-    }
-
-    /// A software GPU takes minutes to compile a long array, so there the table is read from the scene's buffer.
-    pub fn plain(&mut self, mut exported: String, table_start: u32) -> Compiling {
-        if self.gpu.is_software() {
-            let from_buffer = format!("return bitcast<vec4f>(SceneWords[{table_start} + i]);");
-            exported = exported.replace("return TABLE[i];", &from_buffer)
-                + "@group(0) @binding(2) var<storage, read> SceneWords: array<vec4u>;";
-        }
-        if let Some((_, found)) = reuse(&mut self.plain, |key| *key == exported) {
-            return found.clone();
-        }
-        let text = [&exported, FILM.as_str(), include_str!("wgsl/plain.wgsl")].concat();
-        let compiling = self.start(move |gpu, layouts| {
-            Ok(Pipelines { draw: pipeline(gpu, &text, "draw", &[&layouts.scene, &layouts.film])?, prune: None })
-        });
-        keep(&mut self.plain, KEPT_OWN, exported, compiling)
+    /// A scene's own code, over a grid if there is a dialect to prune one.
+    pub fn own(&mut self, style: Style, source: &Source, pruned_by: Option<&Arc<Dialect>>) -> Compiling {
+        let compile = || self.compiler.draw(style, source.clone(), pruned_by.is_some());
+        let draw = self.own.get_or_insert((style, source.clone()), compile);
+        Compiling { draw, prune: pruned_by.map(|dialect| self.compiler.prune(dialect)) }
     }
 
     /// The interpreter for just this dialect.
     pub fn machine(&mut self, style: Style, dialect: &Arc<Dialect>) -> Compiling {
-        let is_same = |key: &(Style, Arc<Dialect>)| key.0 == style && key.1.covers(dialect) && dialect.covers(&key.1);
-        if let Some((_, found)) = reuse(&mut self.machines, is_same) {
-            return found.clone();
-        }
-        let compiling = self.over_grid(style, Source::from(&**dialect), dialect.clone());
-        keep(&mut self.machines, KEPT_INTERPRETERS, (style, dialect.clone()), compiling)
-    }
-
-    pub fn unrolled(&mut self, style: Style, source: &Source, dialect: &Arc<Dialect>) -> Compiling {
-        if let Some((_, found)) = reuse(&mut self.written, |key| (key.0, &key.1) == (style, source)) {
-            return found.clone();
-        }
-        let compiling = self.over_grid(style, source.clone(), dialect.clone());
-        keep(&mut self.written, KEPT_OWN, (style, source.clone()), compiling)
-    }
-
-    /// Draws `source` over a grid that the interpreter for `dialect` prunes.
-    fn over_grid(&mut self, style: Style, source: Source, dialect: Arc<Dialect>) -> Compiling {
-        let ground = self.ground();
-        self.start(move |gpu, layouts| {
-            let draws = live::module(
-                style,
-                &source,
-                &[&FILM, drawing(style), ground, CELLS, &Lookup::wgsl(), include_str!("wgsl/lookup.wgsl")],
-                &["draw"],
-            );
-            let prunes = live::module(
-                style,
-                &Source::from(&*dialect),
-                &[CELLS, &Level::wgsl(), &Counters::wgsl(), include_str!("wgsl/prune.wgsl")],
-                &["prune"],
-            );
-            Ok(Pipelines {
-                draw: pipeline(gpu, &draws, "draw", &[&layouts.scene, &layouts.film, &layouts.grid])?,
-                prune: Some(pipeline(gpu, &prunes, "prune", &[&layouts.scene, &layouts.pruning])?),
-            })
+        self.machines.get_or_insert((style, dialect.clone()), || Compiling {
+            draw: self.compiler.draw(style, Source::from(&**dialect), true),
+            prune: Some(self.compiler.prune(dialect)),
         })
+    }
+
+    /// A software GPU takes minutes to compile a long array, so there the table is read from the scene's buffer.
+    pub fn plain(&mut self, mut exported: String, table_start: u32) -> Compiling {
+        if self.compiler.gpu.is_software() {
+            let from_buffer = format!("return bitcast<vec4f>(SceneWords[{table_start} + i]);");
+            exported = exported.replace("return TABLE[i];", &from_buffer)
+                + "@group(0) @binding(2) var<storage, read> SceneWords: array<vec4u>;";
+        }
+        Compiling { draw: self.plain.get_or_insert(exported.clone(), || self.compiler.plain(exported)), prune: None }
     }
 
     /// The fastest interpreter that is ready and can stand in for this dialect's own.
     pub fn stand_in(&mut self, style: Style, dialect: &Dialect) -> Option<(Arc<Dialect>, Pipelines)> {
-        let able = self.machines.iter().filter(|(key, _)| key.0 == style && key.1.covers(dialect));
-        let ready = able.filter_map(|(key, compiling)| Some((key.1.clone(), compiling.ready()?.ok()?)));
-        let best = ready.min_by_key(|(dialect, _)| dialect.weight())?;
-        reuse(&mut self.machines, |key| key.0 == style && Arc::ptr_eq(&key.1, &best.0));
-        Some(best)
+        let able = self.machines.0.iter().filter(|(key, _)| key.0 == style && key.1.covers(dialect));
+        let ready = able.filter(|(_, compiling)| compiling.is_ready() && compiling.wait().is_ok());
+        let best = ready.map(|(key, _)| &key.1).min_by_key(|dialect| dialect.weight())?.clone();
+        let pipelines = self.machine(style, &best).wait().ok()?;
+        Some((best, pipelines))
     }
+}
+
+/// Puts each shader's text together, on the thread that then compiles it.
+struct Compiler {
+    gpu: Gpu,
+    layouts: Layouts,
+    /// One serves every style, and every scene that is unrolled over its grid.
+    pruners: Recent<Arc<Dialect>, Pending, KEPT_INTERPRETERS>,
+    /// Even switched off, the ground grid slows a shader, so it is left out until it is first wanted.
+    has_ground: bool,
+    draw_count: usize,
+}
+
+impl Compiler {
+    fn draw(&mut self, style: Style, source: Source, has_grid: bool) -> Pending {
+        let entry = if style == Style::Passes { include_str!("wgsl/passes.wgsl") } else { DRAW };
+        let ground = if self.has_ground { "" } else { NO_GROUND };
+        self.start_drawing(has_grid, move || {
+            let lookup = if has_grid { LOOKUP.as_str() } else { "" };
+            live::module(style, &source, &[&FILM, entry, ground, lookup], &["draw"])
+        })
+    }
+
+    fn plain(&mut self, exported: String) -> Pending {
+        self.start_drawing(false, move || exported + FILM.as_str() + include_str!("wgsl/plain.wgsl"))
+    }
+
+    fn start_drawing(&mut self, has_grid: bool, text: impl FnOnce() -> String + Send + 'static) -> Pending {
+        let (gpu, Layouts { scene, film, grid, .. }) = (self.gpu.clone(), self.layouts.clone());
+        let groups = [scene, film].into_iter().chain(has_grid.then_some(grid)).collect::<Vec<_>>();
+        self.draw_count += 1;
+        Pending::start(move || pipeline(&gpu, &text(), "draw", &groups))
+    }
+
+    fn prune(&mut self, dialect: &Arc<Dialect>) -> Pending {
+        self.pruners.get_or_insert(dialect.clone(), || {
+            let (gpu, Layouts { scene, pruning, .. }) = (self.gpu.clone(), self.layouts.clone());
+            let source = Source::from(&**dialect);
+            Pending::start(move || {
+                let texts = [CELLS, &Level::wgsl(), &Counters::wgsl(), include_str!("wgsl/prune.wgsl")];
+                pipeline(&gpu, &live::module(Style::Passes, &source, &texts, &["prune"]), "prune", &[scene, pruning])
+            })
+        })
+    }
+}
+
+/// The pipelines that work on finished samples: the search for edges, and the stretching of a coarse picture.
+pub fn finishing(gpu: &Gpu, layouts: &Layouts) -> Result<[wgpu::ComputePipeline; 2], RenderError> {
+    let text = FILM.clone() + include_str!("wgsl/finish.wgsl");
+    let groups = [layouts.launch.clone(), layouts.film.clone()];
+    Ok([pipeline(gpu, &text, "find_edges", &groups)?, pipeline(gpu, &text, "stretch", &groups)?])
 }

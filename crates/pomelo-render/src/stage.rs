@@ -125,7 +125,7 @@ impl Stage {
             && staged.shot.has_same_shapes(shot)
             && (staged.shot.way, staged.shot.style()) == (shot.way, style)
             && shot.way != Way::Plain
-            && staged.awaited.as_ref().is_none_or(|awaited| !waits && awaited.ready().is_none())
+            && staged.awaited.as_ref().is_none_or(|awaited| !waits && !awaited.is_ready())
         {
             staged.shot = shot.clone();
             return Ok(Staging::Kept);
@@ -192,14 +192,14 @@ impl Stage {
                 (Method::Plain, self.shaders.plain(pomelo_codegen::wgsl(&shot.program, &shot.setup)?.text, table_start))
             }
             Way::Written if let Some(written) = structure.written() => {
-                (Method::Written, self.shaders.written(style, &written.source))
+                (Method::Written, self.shaders.own(style, &written.source, None))
             }
             _ if is_software && structure.tape().whole.len() > LONGEST_SOFTWARE_TAPE => {
                 return Err(RenderError::TooHeavyForSoftware);
             }
             Way::Unrolled if let Some(unrolled) = structure.unrolled(frame) => {
                 let dialect = structure.dialect.clone()?;
-                let compiling = self.shaders.unrolled(style, &unrolled.source, &dialect);
+                let compiling = self.shaders.own(style, &unrolled.source, Some(&dialect));
                 (Method::Machine { dialect, is_pruned, is_unrolled: true }, compiling)
             }
             _ => {
@@ -209,8 +209,8 @@ impl Stage {
                 (Method::Machine { dialect, is_pruned, is_unrolled: false }, compiling)
             }
         };
-        if let Some(ready) = if waits { Some(compiling.wait()) } else { compiling.ready() } {
-            return Ok(Some((method, ready?, None)));
+        if waits || compiling.is_ready() {
+            return Ok(Some((method, compiling.wait()?, None)));
         }
         let stand_in = structure.dialect.as_ref().ok().and_then(|dialect| self.shaders.stand_in(style, dialect));
         // A grid would not repay its building for a scene that is best drawn without one.

@@ -1,11 +1,15 @@
 //! How much one ray may compute. A ray cannot be cut into submissions, so past this it would trip the GPU's watchdog.
 
 use glam::Vec4;
+use pomelo_codegen::STRIDES;
 use pomelo_field::{Program, Step, Tape};
 
 /// In nodes. Either takes one thread of a fast GPU up to about a second.
 pub const MOST_INTERPRETED: f32 = 1e6;
 pub const MOST_COMPILED: f32 = 4e6;
+
+/// More than a ray takes for its normal, its occlusion and its material.
+const OTHER_SAMPLES: u32 = 128;
 
 /// What work.wgsl charges a ray, in nodes.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +24,8 @@ impl Workload {
     pub fn of(program: &Program, tape: &Tape) -> Self {
         let (mut load, mut open_loops) = (Self::default(), Vec::new());
         for instruction in &tape.instructions {
-            let op = if let Step::Fold { primitive, .. } = instruction.step { primitive } else { instruction.op };
-            let weight = program.node(program.leaf(op).map_or(op, |leaf| leaf.primitive)).weight() as f32;
+            let op = instruction.leaf(program).map_or(instruction.op, |leaf| leaf.primitive);
+            let weight = program.node(op).weight() as f32;
             load.heaviest_instruction = load.heaviest_instruction.max(weight);
             load.whole_tape += weight;
             open_loops.last_mut().into_iter().for_each(|body| *body += weight);
@@ -34,9 +38,9 @@ impl Workload {
         load
     }
 
-    /// Whether a ray is sure to stay within any allowance. It marches twice, each time a little past `max_steps`.
+    /// Whether a ray is sure to stay within any allowance. It marches to a surface, and from there to the light.
     pub fn is_light(self, max_steps: u32) -> bool {
-        self.copy == 0.0 && self.whole_tape * 2.0 * (max_steps + 256) as f32 <= MOST_INTERPRETED
+        self.copy == 0.0 && self.whole_tape * (2 * (max_steps + STRIDES) + OTHER_SAMPLES) as f32 <= MOST_INTERPRETED
     }
 
     /// `frame.work`.

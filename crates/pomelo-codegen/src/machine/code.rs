@@ -98,11 +98,7 @@ struct Packer<'a> {
     at: usize,
 }
 
-impl<'a> Packer<'a> {
-    fn leaf(&self, id: Id) -> Leaf<'a> {
-        self.program.leaf(id).expect("it was scheduled as one")
-    }
-
+impl Packer<'_> {
     fn register(&self, id: Id) -> u32 {
         self.tape.registers[id.index()].map_or(0, |register| register + 1)
     }
@@ -131,8 +127,7 @@ impl<'a> Packer<'a> {
         self.opcodes.entry(key).and_modify(|opcode| opcode.1 = Some(slots));
     }
 
-    fn primitive(&mut self, id: Id) {
-        let Leaf { point, transform, call, center, rotation, material, .. } = self.leaf(id);
+    fn primitive(&mut self, Leaf { outermost, point, transform, call, center, rotation, material, .. }: Leaf) {
         self.call(Class::Primitive, call);
         self.words[self.at][1] |= self.register(point);
         if let Some(transform) = transform {
@@ -145,7 +140,7 @@ impl<'a> Packer<'a> {
             self.put(usize::MAX, 0, rotation, 4, WIRED_ROTATION);
             self.words[self.at][0] |= IS_TURNED;
         }
-        self.words[self.at - 3][0] = self.frame.facts(id).slope.to_bits();
+        self.words[self.at - 3][0] = self.frame.facts(outermost).slope.to_bits();
         self.words[self.at - 2][2] |= self.palette.place(material);
     }
 
@@ -162,27 +157,22 @@ impl<'a> Packer<'a> {
             };
     }
 
-    fn record(&mut self, &Instruction { step, op, reads, writes }: &Instruction) -> u32 {
+    fn record(&mut self, instruction: &Instruction) -> u32 {
+        let (Instruction { step, op, reads, writes }, leaf) = (*instruction, instruction.leaf(self.program));
+        let before_head = if leaf.is_some_and(|leaf| leaf.transform.is_some()) { 6 } else { 3 };
         // A head and the word after it are read together, so they share 32 bytes.
-        let leaf = if let Step::Fold { primitive, .. } = step {
-            Some(primitive)
-        } else {
-            (step == Step::Primitive).then_some(op)
-        };
-        let before_head = if leaf.is_some_and(|leaf| self.leaf(leaf).transform.is_some()) { 6 } else { 3 };
         self.at = (self.words.len() + before_head).next_multiple_of(2);
         self.words.resize(self.at + 2, [0; 4]);
         let (program, facts) = (self.program, self.frame.facts(op));
         self.words[self.at - 3] = bits(Vec4::new(facts.extra, facts.gain, facts.reach, facts.stretch));
         self.words[self.at - 2] = [reads, writes, 0, 0];
+        if let Some(leaf) = leaf {
+            self.primitive(leaf);
+        }
         let shape = program[op].shape();
         let (code, register) = match (step, shape.map(|shape| &shape.form)) {
-            (Step::Primitive, _) => {
-                self.primitive(op);
-                (STEP_PRIMITIVE, 0)
-            }
-            (Step::Fold { primitive, side }, Some(Form::Combine { call, cut, .. })) => {
-                self.primitive(primitive);
+            (Step::Primitive, _) => (STEP_PRIMITIVE, 0),
+            (Step::Fold { side, .. }, Some(Form::Combine { call, cut, .. })) => {
                 self.operator(op, call, *cut);
                 (STEP_FOLD | if side == 0 { OTHER_IS_FIRST } else { 0 }, 0)
             }

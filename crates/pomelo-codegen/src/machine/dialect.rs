@@ -41,14 +41,23 @@ pub struct Dialect {
     has_swaps: bool,
 }
 
+impl PartialEq for Dialect {
+    fn eq(&self, other: &Self) -> bool {
+        self.covers(other) && other.covers(self)
+    }
+}
+
 impl Dialect {
     /// The least that runs a tape, whatever its numbers.
     pub fn of(program: &Program, tape: &Tape) -> Result<Self, Problem> {
         let mut dialect = Self::default();
         for instruction in &tape.instructions {
+            if let Some(leaf) = instruction.leaf(program) {
+                dialect.has_transforms |= leaf.transform.is_some();
+                dialect.learn_operation(program, leaf.primitive)?;
+            }
             match instruction.step {
-                Step::Primitive => dialect.learn_leaf(program, instruction.op)?,
-                Step::Save | Step::Load => {}
+                Step::Primitive | Step::Save | Step::Load => {}
                 // A colour can be the scene's own point, with no value in between.
                 Step::Paint => {
                     let color = program[instruction.op].shape().and_then(|shape| shape.color);
@@ -57,11 +66,7 @@ impl Dialect {
                 _ => dialect.learn_operation(program, instruction.op)?,
             }
             match instruction.step {
-                Step::Fold { primitive, side } => {
-                    dialect.has_swaps |= side == 0;
-                    dialect.learn_leaf(program, primitive)?;
-                }
-                Step::Combine { .. } => dialect.has_swaps = true,
+                Step::Fold { side: 0, .. } | Step::Combine { .. } => dialect.has_swaps = true,
                 Step::Value => dialect.has_wires = true,
                 Step::Begin => dialect.has_loops = true,
                 _ => {}
@@ -117,12 +122,6 @@ impl Dialect {
         self.formulas
             .entry((class, function.id))
             .or_insert_with(|| Formula { function: function.clone(), share: share.cloned() });
-    }
-
-    fn learn_leaf(&mut self, program: &Program, id: Id) -> Result<(), Problem> {
-        let leaf = program.leaf(id).expect("it was scheduled as one");
-        self.has_transforms |= leaf.transform.is_some();
-        self.learn_operation(program, leaf.primitive)
     }
 
     fn learn_operation(&mut self, program: &Program, id: Id) -> Result<(), Problem> {

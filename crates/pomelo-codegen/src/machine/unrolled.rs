@@ -128,9 +128,8 @@ impl Writer<'_> {
     }
 
     /// A primitive's distance and material.
-    fn primitive(&mut self, id: Id) -> [String; 2] {
-        let Leaf { point, transform, primitive, call, center, rotation, .. } =
-            self.program.leaf(id).expect("it was scheduled as one");
+    fn primitive(&mut self, leaf: Leaf) -> [String; 2] {
+        let Leaf { outermost, point, transform, primitive, call, center, rotation, .. } = leaf;
         let (mut point, transform) = (self.value(point), transform.map(|ids| ids.map(|id| self.value(id))));
         if let Some(numbers) = &transform {
             point = format!("transform_space({point}, {})", numbers.join(", "));
@@ -148,9 +147,10 @@ impl Writer<'_> {
         let distance = format!("{}({})", call.function.name, args.collect::<Vec<_>>().join(", "));
         let material = format!("material({}.x)", self.slot(primitive));
         match transform {
-            Some([.., scale]) => {
-                [format!("op_transform({distance}, {scale})"), format!("painted({material}, {}.x)", self.slot(id))]
-            }
+            Some([.., scale]) => [
+                format!("op_transform({distance}, {scale})"),
+                format!("painted({material}, {}.x)", self.slot(outermost)),
+            ],
             None => [distance, material],
         }
     }
@@ -173,7 +173,8 @@ impl Writer<'_> {
         )
     }
 
-    fn instruction(&mut self, &Instruction { step, op, .. }: &Instruction, company: usize, record: u32) {
+    fn instruction(&mut self, instruction: &Instruction, company: usize, record: u32) {
+        let (Instruction { step, op, .. }, leaf) = (*instruction, instruction.leaf(self.program));
         let (program, saved) = (self.program, |id: Id| [format!("v{}", id.0), format!("m{}", id.0)]);
         let load = |[distance, material]: [String; 2]| format!("so_far = {distance};\nsurface = {material};");
         let statement = match (step, &program[op].action) {
@@ -181,15 +182,15 @@ impl Writer<'_> {
                 self.declare(op);
                 format!("v{} = {};", op.0, self.call(call, &[]))
             }
-            (Step::Primitive, _) => load(self.primitive(op)),
+            (Step::Primitive, _) if let Some(leaf) = leaf => load(self.primitive(leaf)),
             (Step::Load, _) => load(saved(op)),
             (Step::Save, _) => {
                 self.declare(op);
                 _ = writeln!(self.body().variables, "var m{}: Material;", op.0);
                 format!("v{0} = so_far;\nm{0} = surface;", op.0)
             }
-            (Step::Fold { primitive, side }, _) => {
-                let other = self.primitive(primitive);
+            (Step::Fold { side, .. }, _) if let Some(leaf) = leaf => {
+                let other = self.primitive(leaf);
                 self.operator(op, other, side)
             }
             (Step::Combine { saved: side }, Action::Shape(shape)) => {

@@ -1,6 +1,3 @@
-// A ray that has used up its careful steps gets this many more to search the rest of its way.
-const STRIDES = 192;
-
 // The least length of step i: nothing at first, then enough to reach the end with some steps to spare.
 fn stride(i: i32, t: f32, end: f32) -> f32 {
     if i < MAX_STEPS {
