@@ -68,6 +68,12 @@ pub fn actions() -> Vec<Action> {
         look("Normals, ids, steps", commands(&["Normals", "Material ids", "Step count", "Shaded"])).after(wait),
         look("Section", keys(NONE, &[Key::C, Key::C])).after(wait),
         look("Solo", keys(NONE, &[Key::Slash, Key::Slash])).after(with_peg(Key::G)),
+        edit("Gizmo: move, in a solo of all", |editor| {
+            editor.nudge("Move X", 25.0);
+            editor.press(NONE, Key::Slash);
+        })
+        .after(with_peg(Key::G))
+        .after(on("all", Key::Slash)),
         look("Orbit, pan, zoom", |editor| {
             let from = editor.rect("Viewport").lerp_inside(vec2(0.1, 0.6));
             editor.drag(from, from + vec2(12.0, 0.0));

@@ -19,11 +19,14 @@ pub fn lower(scene: &Scene, time: f32) -> Lowered {
     Ok((Arc::new(program), setup))
 }
 
+/// Of the whole scene, and of the solo if there is one.
+type Outcome = (Lowered, Option<Lowered>);
+
 #[derive(Default)]
 pub struct Lowering {
     /// Whether the scene has changed since the last job started.
     is_due: bool,
-    job: Background<Lowered>,
+    job: Background<Outcome>,
     started: Option<Instant>,
     /// Earlier programs that the panels still hold, so that none of those is the one to free them.
     outdated: Vec<Arc<Program>>,
@@ -57,16 +60,22 @@ impl Session {
         own.outdated.extract_if(.., |program| Arc::strong_count(program) == 1).for_each(discard);
         if !own.job.is_busy() && std::mem::take(&mut own.is_due) {
             own.started = Some(Instant::now());
-            let (scene, time) = (self.scene().clone(), self.playback.time);
-            self.lowering.job.start(context, move || lower(&scene, time));
+            let work = self.work();
+            self.lowering.job.start(context, work);
         }
+    }
+
+    fn work(&self) -> impl FnOnce() -> Outcome + Send + use<> {
+        let (scene, time) = (self.scene().clone(), self.playback.time);
+        let solo = self.viewing.solo.as_ref().and_then(|solo| solo.lowering(self));
+        move || (lower(&scene, time), solo.map(|lower| lower()))
     }
 
     /// Waits until the program is that of the scene. It goes before all that acts on the program, such as an export.
     pub(crate) fn catch_up(&mut self) {
         if std::mem::take(&mut self.lowering.is_due) {
             self.lowering.job = Background::default();
-            self.show_lowered(lower(self.scene(), self.playback.time));
+            self.show_lowered(self.work()());
         }
         self.take_lowered_within(Duration::MAX);
     }
@@ -79,10 +88,12 @@ impl Session {
         }
     }
 
-    fn show_lowered(&mut self, lowered: Lowered) {
-        let shown = lowered.map(|(program, fitted)| {
+    fn show_lowered(&mut self, (whole, alone): Outcome) {
+        let shown = whole.map(|(program, fitted)| {
             self.fitted = fitted;
             self.lowering.outdated.push(std::mem::replace(&mut self.program, program));
+            let earlier = self.viewing.solo.as_mut().and_then(|solo| std::mem::replace(&mut solo.lowered, alone));
+            self.lowering.outdated.extend(earlier.and_then(Result::ok).map(|(program, _)| program));
         });
         self.problem = shown.err().or_else(|| self.drafts.problem().cloned());
     }

@@ -93,8 +93,10 @@ pub static SOLO: Command = Command::new("Solo", icon::CUBE_FOCUS, |editor| {
         return session.view = solo.view;
     }
     let nodes = session.selection.names().to_vec();
-    session.viewing.solo = Some(Solo { group: session.group().cloned(), nodes, view: session.view });
-    if editor.viewport.present_focus(session).subject.program.is_flat() {
+    let solo = Solo { group: session.group().cloned(), nodes, view: session.view, lowered: None };
+    session.catch_up();
+    session.viewing.solo = Some(Solo { lowered: solo.lowering(session).map(|lower| lower()), ..solo });
+    if editor.viewport.focus(session).subject.program.is_flat() {
         session.view.eye = session.view.target + Vec3::Z;
     }
     frame(editor, false);

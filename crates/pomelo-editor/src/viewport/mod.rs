@@ -42,7 +42,6 @@ use picture::Picture;
 use reference::References;
 use subject::Focus;
 pub use subject::{Subject, showing};
-use viewing::Solo;
 pub use viewing::{Section, Tool, Viewing};
 
 const AXES: [&str; 3] = ["X", "Y", "Z"];
@@ -51,11 +50,16 @@ const AXIS_COLORS: [Color32; 3] =
     [Color32::from_rgb(245, 92, 104), Color32::from_rgb(112, 208, 96), Color32::from_rgb(88, 158, 255)];
 const SELECTED: Color32 = Color32::from_rgb(214, 240, 88);
 
-/// A solo, lowered from the scene that the session's program is of.
-struct Soloed {
-    solo: Solo,
-    of: Arc<Program>,
-    lowered: Option<Lowered>,
+fn solo(session: &Session) -> Option<&Lowered> {
+    session.viewing.solo.as_ref()?.lowered.as_ref()
+}
+
+/// The solo if it can be drawn, or else the whole scene, from the present view.
+fn shown(session: &Session) -> (&Arc<Program>, Setup) {
+    match solo(session) {
+        Some(Ok((program, setup))) => (program, Setup { view: session.view, ..*setup }),
+        _ => (&session.program, session.setup()),
+    }
 }
 
 pub struct Viewport {
@@ -71,7 +75,6 @@ pub struct Viewport {
     samples: u32,
     /// The session's count of scenes when this last showed.
     opened: u64,
-    soloed: Option<Soloed>,
     focus: Option<Arc<Focus>>,
     outline: Outline,
     gizmo: Gizmo,
@@ -91,7 +94,6 @@ impl Viewport {
             waiting_since: None,
             samples: 2,
             opened: 0,
-            soloed: None,
             focus: None,
             outline: Outline::default(),
             gizmo: Gizmo::default(),
@@ -119,29 +121,13 @@ impl Viewport {
         self.picture.compile_count()
     }
 
-    fn solo(&self) -> Option<&Lowered> {
-        self.soloed.as_ref()?.lowered.as_ref()
-    }
-
-    fn setup(&self, session: &Session) -> Setup {
-        self.solo()
-            .and_then(|solo| solo.as_ref().ok())
-            .map_or(session.setup(), |solo| Setup { view: session.view, ..solo.1 })
-    }
-
     pub fn lens(&self, session: &Session) -> Lens {
-        Lens::new(session.view, self.rect, self.setup(session).framing)
+        Lens::new(session.view, self.rect, shown(session).1.framing)
     }
 
     /// What is shown and selected. It stays the same `Arc` until either changes.
     fn focus(&mut self, session: &Session) -> Arc<Focus> {
-        let solo = session.viewing.solo.as_ref();
-        self.soloed.take_if(|own| Some(&own.solo) != solo || !Arc::ptr_eq(&own.of, &session.program));
-        if let (Some(solo), None) = (solo, &self.soloed) {
-            self.soloed =
-                Some(Soloed { solo: solo.clone(), of: session.program.clone(), lowered: solo.lower(session) });
-        }
-        let program = self.solo().and_then(|solo| solo.as_ref().ok()).map_or(&session.program, |solo| &solo.0).clone();
+        let program = shown(session).0.clone();
         let kept = self.focus.take().filter(|focus| focus.subject.is(&program, session.playback.time));
         let (group, names) = (session.group(), session.selection.names());
         let focus = match kept {
@@ -180,14 +166,14 @@ impl Viewport {
         let (response, painter, focus) =
             (widgets::labelled(response, "Viewport"), ui.painter_at(rect), self.focus(session));
         self.rect = rect;
-        if self.soloed.is_some() && self.solo().is_none() {
+        if session.viewing.solo.is_some() && solo(session).is_none() {
             out.run(commands::SOLO.run);
         }
         let view = if self.gizmo.is_dragging() { session.view } else { camera::navigate(ui, &response, session.view) };
         if view != session.view {
             out.run(move |editor| camera::follow(&mut editor.session, view));
         }
-        let lens = Lens::new(view, rect, self.setup(session).framing);
+        let lens = Lens::new(view, rect, shown(session).1.framing);
         self.references.tend(out);
         self.show_picture(ui, &lens, session, &focus.subject);
         self.outline.follow(ui.ctx(), &focus, lens);
@@ -234,7 +220,7 @@ impl Viewport {
         let pixels = (self.rect.size() * ui.pixels_per_point()).round();
         self.status = self.picture.advance(&Shot {
             program: subject.program.clone(),
-            setup: Setup { view: lens.view, ..self.setup(session) },
+            setup: Setup { view: lens.view, ..shown(session).1 },
             time: subject.time,
             size: glam::vec2(pixels.x, pixels.y).as_uvec2(),
             way: Way::Automatic,
@@ -267,7 +253,7 @@ impl Viewport {
         let is_waiting = is_compiling || session.is_behind() || self.status == Ok(Status::Drawing) && !is_changing;
         self.waiting_since = is_waiting.then(|| self.waiting_since.unwrap_or(now));
         let hint = |text: &str| Some((text.into(), palette.text));
-        match (&session.problem, self.solo(), &self.status) {
+        match (&session.problem, solo(session), &self.status) {
             (Some(problem), ..) => Some((format!("Stale picture. {}", refusal(problem)), palette.error)),
             (_, Some(Err(problem)), _) => {
                 Some((format!("It cannot be shown alone. {}", refusal(problem)), palette.error))

@@ -106,8 +106,8 @@ pub fn showing(scene: &Scene, group: Option<&Name>, shapes: Vec<Wire>, color: Op
 }
 
 impl Solo {
-    /// None once its nodes are gone.
-    pub fn lower(&self, session: &Session) -> Option<Lowered> {
+    /// The work of lowering it, which any thread can do. None once its nodes are gone.
+    pub fn lowering(&self, session: &Session) -> Option<impl FnOnce() -> Lowered + Send + use<>> {
         let (scene, group) = (session.scene(), self.group.as_ref());
         scene.graph(group)?;
         let elsewhere = (group != session.group()).then(|| scene.analyse(group));
@@ -118,13 +118,17 @@ impl Solo {
         let wire = |node: &&pomelo_scene::Resolved| Wire::from_output(&node.name, &node.kind, 0);
         // 2D and 3D shapes cannot be drawn together.
         let alike = shapes.iter().filter(|node| node.outputs[0] == last.outputs[0]).map(wire).collect();
-        Some(lower(&showing(scene, group, alike, values.last().map(wire)), 0.0).map(|(program, setup)| {
+        let (shown, scene, group) =
+            (showing(scene, group, alike, values.last().map(wire)), scene.clone(), group.cloned());
+        Some(move || {
+            let (program, setup) = lower(&shown, 0.0)?;
             let mut program = Arc::unwrap_or_clone(program);
-            let copies = program.nodes.iter_mut().filter_map(|node| node.group.as_mut());
-            copies
-                .filter(|copy| !scene.groups.contains_key(&**copy))
-                .for_each(|copy| *copy = group.unwrap_or(copy).clone());
-            (Arc::new(program), setup)
-        }))
+            for node in &mut program.nodes {
+                if node.group.as_ref().is_some_and(|copy| !scene.groups.contains_key(copy)) {
+                    node.group = group.clone();
+                }
+            }
+            Ok((Arc::new(program), setup))
+        })
     }
 }

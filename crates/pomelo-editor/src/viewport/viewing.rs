@@ -5,6 +5,8 @@ use pomelo_field::{Ray, View};
 use pomelo_render::Inspection;
 use pomelo_scene::Name;
 
+use crate::session::Lowered;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
     #[default]
@@ -15,12 +17,14 @@ pub enum Tool {
 }
 
 /// Nodes that are drawn in place of the output.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Solo {
     pub group: Option<Name>,
     pub nodes: Vec<Name>,
     /// The view to go back to.
     pub view: View,
+    /// From the scene that the session's program is of. There is none once the nodes are gone.
+    pub lowered: Option<Lowered>,
 }
 
 /// A plane across an axis. All on the eye's side of it is cut away.

@@ -80,3 +80,22 @@ fn an_edit_of_many_nodes_is_one_step_and_selects_what_it_makes() {
     (0..3).for_each(|_| editor.press(CTRL, Key::Z));
     assert!(*editor.scene() == before);
 }
+
+#[test]
+fn a_solo_follows_edits_and_ends_with_its_node() {
+    let mut editor = crowd();
+    editor.select(&["peg"]);
+    editor.fill("peg: radius", "4");
+    editor.press(NONE, Key::Slash);
+    let width = |editor: &Driver| {
+        let lowered = editor.session().viewing.solo.as_ref().unwrap().lowered.as_ref();
+        lowered.map(|lowered| lowered.as_ref().unwrap().1.framing.size().x)
+    };
+    assert_eq!(width(&editor), Some(8.0));
+    editor.fill("peg: radius", "0.25");
+    editor.wait_until(|editor| !editor.session().is_behind());
+    assert_eq!(width(&editor), Some(0.5));
+    editor.press(NONE, Key::Delete);
+    editor.wait_until(|editor| !editor.session().is_behind());
+    assert_eq!(width(&editor), None);
+}
