@@ -38,7 +38,8 @@ impl Compiling {
     }
 
     pub fn wait(&self) -> Result<Pipelines, RenderError> {
-        Ok(Pipelines { draw: self.draw.wait()?, prune: self.prune.as_ref().map(Pending::wait).transpose()? })
+        let (draw, prune) = (self.draw.wait(), self.prune.as_ref().map(Pending::wait));
+        Ok(Pipelines { draw: draw?, prune: prune.transpose()? })
     }
 }
 

@@ -35,8 +35,16 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
-    interrupt::obey();
-    format!("{error:#}").lines().for_each(|line| streams::tell("error", line));
-    ExitCode::FAILURE
+    let arguments = Arguments::parse();
+    let is_editor = arguments.command.is_none();
+    let result = run(arguments).inspect_err(|error| {
+        interrupt::obey();
+        format!("{error:#}").lines().for_each(|line| streams::tell("error", line));
+    });
+    let status = u8::from(result.is_err());
+    if is_editor {
+        // A shader may still be compiling, and NVIDIA's driver crashes if its exit handlers run meanwhile.
+        signal_hook::low_level::exit(status.into());
+    }
+    status.into()
 }

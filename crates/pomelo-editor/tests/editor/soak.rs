@@ -1,6 +1,7 @@
 //! An hour of editing and playback, which must not grow the memory in use.
 //!
-//! `cargo test --workspace --test editor soak -- --ignored --nocapture`, with `SOAK_MINUTES` for another length.
+//! `cargo test --workspace --test editor soak -- --ignored --nocapture`, with `SOAK_MINUTES` for another length. It
+//! rests down to `SOAK_LOAD` of one core, so that it can run beside other work.
 //!
 //! One window stays on the same scene throughout, with the viewport drawing, since opening a file would hide what an
 //! open scene gathers. A second one opens scene after scene, and is used at random.
@@ -20,8 +21,6 @@ use crate::monkey;
 #[global_allocator]
 static HEAP: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
 
-/// The share of one core that it rests down to, so that it can run beside other work.
-const LOAD: f64 = 0.28;
 const MOST_HEAP_GROWTH_MB: f64 = 1.0;
 /// The driver's share of this swings with the shaders that are kept.
 const MOST_RESIDENT_GROWTH: f64 = 0.05;
@@ -141,7 +140,8 @@ fn median(samples: &[Sample], part: fn(&Sample) -> f64) -> f64 {
 #[test]
 #[ignore = "it takes an hour"]
 fn memory_stays_level() {
-    let minutes: f64 = std::env::var("SOAK_MINUTES").map_or(60.0, |text| text.parse().unwrap());
+    let setting = |name, default: f64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let (minutes, load) = (setting("SOAK_MINUTES", 60.0), setting("SOAK_LOAD", 0.28));
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(1));
     let host = Host { recovery_folder: Some(folder.path().into()), ..Host::default() };
     let mut lasting = Start { scene: Some(SCENE.into()), size: vec2(1000.0, 700.0), host, ..Start::default() }.open();
@@ -170,7 +170,7 @@ fn memory_stays_level() {
         drag_values_and_save(&mut lasting);
         open_and_use_at_random(&mut passing, &mut rng);
         (lasting.commands, passing.commands) = Default::default();
-        std::thread::sleep(cpu.elapsed().div_f64(LOAD).saturating_sub(start.elapsed()).max(Duration::from_secs(1)));
+        std::thread::sleep(cpu.elapsed().div_f64(load).saturating_sub(start.elapsed()).max(Duration::from_secs(1)));
     }
     // The first quarter fills the history and the caches.
     let quarter = samples.len() / 4;
