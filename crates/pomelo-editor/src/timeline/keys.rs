@@ -18,37 +18,38 @@ pub const TICK: f64 = 0.01;
 const COMPONENTS: [&str; 3] = ["x", "y", "z"];
 
 /// Where one number comes from.
-enum Source {
-    Typed(Pin),
-    Keys(Name),
+enum Source<'a> {
+    /// The node and the input.
+    Typed(&'a Name, &'a str),
+    Keys(&'a Name),
     /// It is computed, so it cannot be set.
     Other,
 }
 
-fn wired<'a>(graph: &'a Analysis, pin: &Pin) -> Option<(&'a Name, &'a Node)> {
-    let from = graph.get(&graph.get(&pin.node)?.node.wires_into(&pin.input).first()?.node)?;
-    Some((&from.name, &from.node))
+fn wired<'a>(graph: &'a Analysis, node: &Resolved, input: &str) -> Option<&'a Resolved> {
+    let input = node.kind.input_index(input)?;
+    node.links.iter().find(|link| link.input == input).map(|link| &graph.nodes[link.from])
 }
 
-fn source(graph: &Analysis, pin: Pin) -> Source {
-    match wired(graph, &pin) {
-        None => Source::Typed(pin),
-        Some((name, node)) if *node.kind == *KIND && !node.muted => Source::Keys(name.clone()),
+fn source<'a>(graph: &'a Analysis, node: &'a Resolved, input: &'a str) -> Source<'a> {
+    match wired(graph, node, input) {
+        None => Source::Typed(&node.name, input),
+        Some(from) if from.kind.name == KIND && !from.node.muted => Source::Keys(&from.name),
         Some(_) => Source::Other,
     }
 }
 
 /// The source of an input, or of each of its components if a `vector` node makes it.
-fn sources(graph: &Analysis, pin: &Pin) -> Vec<Source> {
-    match wired(graph, pin).filter(|(_, node)| &*node.kind == "vector" && !node.muted) {
-        Some((name, _)) => COMPONENTS.map(|component| source(graph, Pin::new(name, component))).into(),
-        None => vec![source(graph, pin.clone())],
+fn sources<'a>(graph: &'a Analysis, node: &'a Resolved, input: &'a str) -> Vec<Source<'a>> {
+    match wired(graph, node, input).filter(|from| from.kind.name == "vector" && !from.node.muted) {
+        Some(vector) => COMPONENTS.map(|component| source(graph, vector, component)).into(),
+        None => vec![source(graph, node, input)],
     }
 }
 
 /// The components of an input that [`assign`] can change.
-pub fn settable(graph: &Analysis, pin: &Pin) -> BVec3 {
-    let sources = sources(graph, pin);
+pub fn settable(graph: &Analysis, node: &Resolved, input: &str) -> BVec3 {
+    let sources = sources(graph, node, input);
     [0, 1, 2].map(|axis| !matches!(sources[axis % sources.len()], Source::Other)).into()
 }
 
@@ -83,13 +84,15 @@ pub fn set(session: &Session, name: &Name, time: f32, value: f32) -> Edit {
 
 /// Gives an input a value: where it is typed, or as a key at the present time.
 pub fn assign(session: &Session, pin: Pin, value: Value) -> Vec<Edit> {
-    let (sources, time) = (sources(&session.diagram.analysis, &pin), rounded(session.playback.time, TICK));
+    let (graph, time) = (&session.diagram.analysis, rounded(session.playback.time, TICK));
+    let sources = graph.get(&pin.node).map_or(Vec::new(), |node| sources(graph, node, &pin.input));
     let (is_whole, numbers) = (sources.len() == 1, value.components().unwrap_or_default());
     let edit = |(source, number)| match source {
-        Source::Typed(pin) => {
-            Some(Edit::SetValue(pin, Some(if is_whole { value.clone() } else { Value::Number(number) })))
-        }
-        Source::Keys(name) => Some(set(session, &name, time, number)),
+        Source::Typed(node, input) => Some(Edit::SetValue(
+            Pin::new(node, input),
+            Some(if is_whole { value.clone() } else { Value::Number(number) }),
+        )),
+        Source::Keys(name) => Some(set(session, name, time, number)),
         Source::Other => None,
     };
     sources.into_iter().zip(numbers.to_array()).filter_map(edit).collect()
@@ -111,24 +114,27 @@ pub fn animate(session: &mut Session, inputs: Vec<(Pin, Value)>) {
     let left_of = |node: &Name| diagram.card(node).map(|card| card.min - step);
     for (pin, value) in inputs {
         let (title, left) = (format!("{} {}", pin.node, pin.input.replace('_', " ")), left_of(&pin.node));
-        let sources = match (&value, wired(graph, &pin)) {
+        let Some(node) = graph.get(&pin.node) else { continue };
+        let vector;
+        let sources = match (&value, wired(graph, node, &pin.input)) {
             (Value::Vector(_), None) => {
-                let vector = feed(&mut edits, pin.clone(), Node::new("vector"), &title, left);
-                COMPONENTS.map(|component| Source::Typed(Pin::new(&vector, component))).into()
+                vector = feed(&mut edits, pin.clone(), Node::new("vector"), &title, left);
+                COMPONENTS.map(|component| Source::Typed(&vector, component)).into()
             }
-            _ => sources(graph, &pin),
+            _ => sources(graph, node, &pin.input),
         };
         for (source, number) in sources.into_iter().zip(value.components().unwrap_or(Vec3::ZERO).to_array()) {
             match source {
                 // Several inputs may share one vector.
-                Source::Typed(own) if fed.insert(own.clone()) => {
+                Source::Typed(node, input) if fed.insert(Pin::new(node, input)) => {
+                    let own = Pin::new(node, input);
                     let node = Node::new(KIND).with_value(KEYS, Value::Rows([vec![time, number]].into()));
                     let name = if own == pin { title.clone() } else { format!("{title} {}", own.input) };
                     let at = left_of(&own.node).or(left.map(|left| left - step));
                     feed(&mut edits, own, node.with_value("cyclic", Value::Flag(false)), &name, at);
                 }
-                Source::Keys(name) => edits.push(set(session, &name, time, number)),
-                Source::Typed(_) | Source::Other => {}
+                Source::Keys(name) => edits.push(set(session, name, time, number)),
+                Source::Typed(..) | Source::Other => {}
             }
         }
     }

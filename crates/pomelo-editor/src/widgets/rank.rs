@@ -14,7 +14,9 @@ pub fn rank<'a>(query: &str, candidates: impl Iterator<Item = impl Iterator<Item
     let pattern = Pattern::new(&query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
     let (mut matcher, mut letters) = (Matcher::new(Config::DEFAULT), Vec::new());
     let mut score = |(place, word): (usize, &str)| {
-        let fuzzy = pattern.score(Utf32Str::new(word, &mut letters), &mut matcher)?;
+        // `new` would take longer than the match, to search each word for line ends.
+        let text = if word.is_ascii() { Utf32Str::Ascii(word.as_bytes()) } else { Utf32Str::new(word, &mut letters) };
+        let fuzzy = pattern.score(text, &mut matcher)?;
         let plain = word.replace('_', " ").to_lowercase();
         Some((plain == query, plain.starts_with(&query), fuzzy, place == 0, Reverse(word.len())))
     };

@@ -108,19 +108,18 @@ struct Survey<'a> {
 impl Survey<'_> {
     fn part(&self, name: &Name) -> Option<Part> {
         let (shape, graph) = ((*self.shapes.get(name)?)?, &self.session.diagram.analysis);
-        let (used, node) = (self.program.node(shape), Some(&graph.get(name)?.node).filter(|node| !node.muted)?);
+        let (used, own) = (self.program.node(shape), graph.get(name).filter(|own| !own.node.muted)?);
         // An instance's inputs are not lowered with it, and mean whatever its group makes of them.
-        let value = |(input, &id): (&Input, &u32)| match node.group {
+        let value = |(input, &id): (&Input, &u32)| match own.node.group {
             Some(_) => (Vec3::ZERO, BVec3::FALSE),
-            None if node.wires_into(&input.name).is_empty() => (self.frame.value(Id(id)).truncate(), BVec3::TRUE),
-            None => (self.frame.value(Id(id)).truncate(), settable(graph, &Pin::new(name, &input.name))),
+            None => (self.frame.value(Id(id)).truncate(), settable(graph, own, &input.name)),
         };
         let bounds = finite(self.frame.facts(shape).bounds);
         let near = self.near.unwrap_or(bounds.center());
         let anchor = if bounds.size() == Vec3::ZERO { bounds.grown(0.5) } else { bounds };
         let mut part = Part {
             name: name.clone(),
-            node: node.clone(),
+            node: own.node.clone(),
             kind: used.kind.clone(),
             values: used.kind.inputs.iter().zip(&used.inputs).map(value).collect(),
             world_from_parent: self.program.world_from_node(self.frame, self.program[shape].node, anchor, near),
