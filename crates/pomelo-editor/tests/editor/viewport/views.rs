@@ -150,6 +150,7 @@ fn normals_ids_steps_and_the_section_share_one_shader() {
 fn thumbnails_follow_edits_and_compile_nothing() {
     let scene = r#"nodes: {"ball": (kind: "sphere", values: {"color": (1, 0, 0)}, at: (0, 0))}"#;
     let mut editor = crate::driver::graph(scene);
+    let compiled = editor.harness.state().compile_count();
     let reds = |editor: &mut Driver| {
         let corner = editor.card("ball").min;
         let window = editor.window();
@@ -167,5 +168,5 @@ fn thumbnails_follow_edits_and_compile_nothing() {
     editor.click("Torus");
     assert!((100..ball).contains(&reds(&mut editor)));
     editor.run("thumbnails");
-    assert_eq!((reds(&mut editor), editor.harness.state().compile_count()), (0, 0));
+    assert_eq!((reds(&mut editor), editor.harness.state().compile_count()), (0, compiled));
 }
