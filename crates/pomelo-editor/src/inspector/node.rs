@@ -26,16 +26,6 @@ pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests)
     if let Some(problem) = session.problem_on(name) {
         widgets::problem(ui, &problem.message);
     }
-    if node.kind.rules().is_some_and(|rules| rules.warning.is_some()) {
-        let is_own =
-            |warning: &Problem| warning.group.as_ref() == session.group() && warning.node.as_ref() == Some(name);
-        session
-            .program
-            .warnings()
-            .into_iter()
-            .filter(is_own)
-            .for_each(|warning| widgets::problem(ui, &warning.message));
-    }
     if commands::node::output_and_newcomer(session).is_some() {
         ui.label("It is not in the picture yet. Wire it onward, or:");
         let ways = [&commands::node::UNITE, &commands::node::BLEND, &commands::node::SUBTRACT];
@@ -50,6 +40,17 @@ pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests)
             Some(Value::Rows(rows)) => lists::show_rows(ui, pin, input, rows, session, out),
             _ => show_input(ui, node, input, session, out),
         });
+    }
+    // Below the inputs, so that none moves when a drag passes through such a value.
+    if node.kind.rules().is_some_and(|rules| rules.warning.is_some()) {
+        let is_own =
+            |warning: &Problem| warning.group.as_ref() == session.group() && warning.node.as_ref() == Some(name);
+        session
+            .program
+            .warnings()
+            .into_iter()
+            .filter(is_own)
+            .for_each(|warning| widgets::problem(ui, &warning.message));
     }
     let id = node.node.values.get("material").and_then(Value::components).map_or(0, |id| id.x as u16);
     if let Some(material) = session.scene().materials.get(&id) {

@@ -12,6 +12,9 @@ use super::{Rig, Tool, commands};
 use crate::diagram::{WIDTH, to_scene};
 use crate::{Editor, Session};
 
+/// A dropped shape stands along an axis if the surface's normal is within this many degrees of one.
+const ALIGNED_WITHIN: f32 = 5.0;
+
 /// Where a new shape goes, in the scene's space.
 struct Spot {
     center: Vec3,
@@ -95,7 +98,7 @@ impl Editor {
                 let (center, normal) = viewport.under(session, at);
                 let pitch = lens.pitch(center).abs();
                 let axis = Vec3::AXES[normal.abs().max_position()] * normal.signum();
-                let up = if axis.dot(normal) > 0.95 { axis } else { normal };
+                let up = if axis.angle_between(normal) < ALIGNED_WITHIN.to_radians() { axis } else { normal };
                 let grain = if session.preferences.snaps { round_step(8.0 * pitch) } else { decade(2.0 * pitch) };
                 // Shapes that are dropped from one view are all of a size, however far off they land.
                 let size = DROPPED * lens.pitch(lens.view.target);

@@ -106,6 +106,12 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
+    /// A transform turns a shape about the origin, unless the shape lies elsewhere.
+    fn pivot_of(&self, shape: Id) -> Vec3 {
+        let bounds = finite(self.frame.facts(shape).bounds);
+        if bounds.grown(0.05 * bounds.size().max_element()).contains(Vec3::ZERO) { Vec3::ZERO } else { bounds.center() }
+    }
+
     fn part(&self, name: &Name) -> Option<Part> {
         let (shape, graph) = ((*self.shapes.get(name)?)?, &self.session.diagram.analysis);
         let (used, own) = (self.program.node(shape), graph.get(name).filter(|own| !own.node.muted)?);
@@ -132,11 +138,7 @@ impl Survey<'_> {
         } else if let (Some(scale), Some(&[inner])) =
             (part.value("scale"), self.program[shape].shape().map(|shape| shape.operands()))
         {
-            // A transform turns about its own origin, unless what it moves lies elsewhere.
-            let inner = finite(self.frame.facts(inner).bounds);
-            let is_near = inner.grown(0.05 * inner.size().max_element()).contains(Vec3::ZERO);
-            part.pivot =
-                part.position() + part.rotation() * (scale * if is_near { Vec3::ZERO } else { inner.center() });
+            part.pivot = part.position() + part.rotation() * (scale * self.pivot_of(inner));
         }
         Some(part).filter(|part| part.world_from_parent.inverse().is_finite() && part.pivot.is_finite())
     }
@@ -161,6 +163,7 @@ impl Survey<'_> {
                 node: Arc::new(Node::new(&kind.name)),
                 values: kind.inputs.iter().map(default).collect(),
                 kind,
+                pivot: self.pivot_of(self.shapes[name]?),
                 wraps: Some(name.clone()),
                 ..own
             })

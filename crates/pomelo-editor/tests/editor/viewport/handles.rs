@@ -105,8 +105,10 @@ fn an_operator_is_moved_turned_and_scaled_by_one_new_transform() {
     editor.press(NONE, Key::Q);
     editor.press(NONE, Key::Num1);
     editor.click("Snap");
-    editor.pull(NONE, vec3(0.75, 0.5, 0.0), vec3(0.75, 1.0, 0.0));
+    let before = editor.rect("Move X").center();
+    editor.pull(NONE, Vec3::Y * 0.5, Vec3::Y);
     assert_eq!(editor.vector("both moved", "translate"), Vec3::Y * 0.5);
+    assert!((editor.rect("Move X").center().x - before.x).abs() < 0.5, "the handles jumped");
     assert_eq!((editor.selected(), editor.scene().output.as_deref()), (vec!["both"], Some("both moved")));
 
     // From the front, the ring about X is a line.

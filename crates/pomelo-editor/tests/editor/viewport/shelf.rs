@@ -49,3 +49,12 @@ fn a_dropped_shape_stands_on_the_surface_that_it_lands_on() {
     assert_eq!(editor.sources("union", "shapes"), ["subtract", "sphere"]);
     assert!(editor.vector("sphere", "center").z < 0.5);
 }
+
+#[test]
+fn a_hole_in_a_gentle_slope_follows_its_normal() {
+    let block = r#"(kind: "box", values: {"size": (2, 2, 2), "rotation": (10, 0, 0)})"#;
+    let mut editor = viewport(&format!(r#"output: "block", nodes: {{"block": {block}}}"#));
+    editor.click("Carve");
+    editor.drag(editor.rect("Carve a cylinder").center(), editor.seen(Vec3::Y));
+    assert_eq!(editor.vector("cylinder", "rotation"), Vec3::X * 10.0);
+}
