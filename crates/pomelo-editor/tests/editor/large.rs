@@ -29,6 +29,7 @@ fn crowd() -> Driver {
 #[test]
 fn the_editor_is_busy_until_the_program_is_of_the_last_edit() {
     let mut editor = crowd();
+    editor.wait_until(|editor| !editor.harness.state().is_busy());
     for radius in ["4", "5", "6"] {
         editor.fill("peg: radius", radius);
         assert!(editor.harness.state().is_busy() || editor.session().program.scene == *editor.scene());
