@@ -28,6 +28,13 @@ pub struct Source {
     pub(crate) bulk: usize,
 }
 
+impl Source {
+    fn has_plane(&self) -> bool {
+        let primitives = self.items.iter().filter_map(|item| pomelo_nodes::find(item.name.strip_prefix("sd_")?));
+        primitives.filter_map(|kind| kind.rules()).any(|rules| rules.planar)
+    }
+}
+
 /// The arithmetic in a function and all that it calls.
 pub(crate) fn bulk(function: &Function) -> usize {
     let tokens = function.items.iter().flat_map(|item| wgsl::tokens(&item.text));
@@ -103,8 +110,7 @@ pub fn module(style: Style, source: &Source, texts: &[&str], entries: &[&str]) -
     library.add(wgsl::items(include_str!("live/phases.wgsl")));
     library.add(wgsl::items(include_str!("live/floor.wgsl")));
     library.add(wgsl::items(include_str!("live/work.wgsl")));
-    let has_plane = source.items.iter().any(|item| item.name == "sd_plane");
-    library.add(wgsl::items(&format!("const HAS_PLANE = {has_plane};")));
+    library.add(wgsl::items(&format!("const HAS_PLANE = {};", source.has_plane())));
     let see = if matches!(style, Style::Classic | Style::Studio) { "see_in_phases" } else { "see_directly" };
     let phases = if source.bulk > MOST_COPIED_BULK { "phases_in_one_call" } else { "phases_in_copies" };
     library.add(wgsl::items(&format!(
