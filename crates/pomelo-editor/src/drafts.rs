@@ -1,4 +1,4 @@
-//! Code with an error in it. A scene cannot hold any, so it waits here until it is mended.
+//! Code that is not in the scene: with an error in it, which a scene cannot hold, or waiting to be confirmed.
 
 use std::sync::Arc;
 
@@ -68,18 +68,25 @@ impl Drafts {
 impl Session {
     /// Puts text into an input of the open graph, or keeps it as a draft if it is refused.
     pub(crate) fn set_text(&mut self, pin: Pin, text: String) {
-        let group = self.group().cloned();
-        let Some(replaces) = node(self.scene(), group.as_ref(), &pin).map(|node| node.values.get(&pin.input).cloned())
-        else {
-            return;
-        };
-        self.drafts.all.retain(|draft| (&draft.group, &draft.pin) != (&group, &pin));
-        self.drafts.revision += 1;
+        self.drop_draft(&pin);
         if let Err(problem) = self.try_edit(Edit::SetValue(pin.clone(), Some(Value::Text(text.as_str().into())))) {
-            self.drafts.all.push(Draft { group, pin, text, problem, replaces });
-            self.set_saved(false);
-            self.scene_changed();
+            self.keep_draft(pin, text, problem);
         }
+    }
+
+    pub(crate) fn keep_draft(&mut self, pin: Pin, text: String, problem: Problem) {
+        let Some(node) = node(self.scene(), self.group(), &pin) else { return };
+        let (group, replaces) = (self.group().cloned(), node.values.get(&pin.input).cloned());
+        self.drop_draft(&pin);
+        self.drafts.all.push(Draft { group, pin, text, problem, replaces });
+        self.set_saved(false);
+        self.scene_changed();
+    }
+
+    fn drop_draft(&mut self, pin: &Pin) {
+        let group = self.group().cloned();
+        self.drafts.all.retain(|draft| (&draft.group, &draft.pin) != (&group, pin));
+        self.drafts.revision += 1;
     }
 
     /// Whether this text would leave a node all its wires and values.

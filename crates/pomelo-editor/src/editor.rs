@@ -54,7 +54,7 @@ pub struct Editor {
     pub(crate) window_title: String,
     /// Whether a text field had the focus when the last frame ended. Escape takes it before this one starts.
     pub(crate) was_typing: bool,
-    pacing: Pacing,
+    pub(crate) pacing: Pacing,
     upkeep: Upkeep,
     is_gpu_lost: Arc<AtomicBool>,
 }
@@ -146,11 +146,18 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        if !self.is_gpu_lost.load(Ordering::Relaxed) {
+            self.hold_close_request();
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         if self.is_gpu_lost.load(Ordering::Relaxed) {
             return self.context.send_viewport_cmd(egui::ViewportCommand::Close);
         }
         self.session.take_lowered();
+        self.answer_close_request();
         // A press may pick a shape, or start a drag from the values that the gizmo has.
         if ui.input(|input| {
             input.pointer.primary_pressed()
@@ -179,7 +186,7 @@ impl eframe::App for Editor {
     }
 
     fn raw_input_hook(&mut self, context: &Context, input: &mut egui::RawInput) {
-        self.pacing.admit(context, &mut input.events);
+        self.pacing.admit(context, &mut input.events, self.dialogs.is_waiting());
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -27,11 +27,16 @@ pub struct Outliner {
     made_for: Option<u64>,
     /// The selected node that was last scrolled to.
     followed: Option<Name>,
+    /// The session's count of scenes when this last showed.
+    opened: u64,
     pub wants_focus: bool,
 }
 
 impl Outliner {
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Requests) {
+        if self.opened != session.opened {
+            *self = Self { opened: session.opened, wants_focus: self.wants_focus, ..Self::default() };
+        }
         let mut is_entered = false;
         widgets::strip(ui, |ui| {
             ui.weak(icon::MAGNIFYING_GLASS);
@@ -55,6 +60,9 @@ impl Outliner {
         }
         if let Some(first) = self.lines.first().filter(|_| is_entered) {
             out.click_node(&session.diagram.node(first.node).name, egui::Modifiers::NONE);
+        }
+        if self.lines.is_empty() && !self.query.is_empty() {
+            ui.vertical_centered(|ui| ui.weak("No node matches"));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let is_news = self.followed.as_ref() != session.selection.last();

@@ -4,7 +4,7 @@ use egui::text::LayoutJob;
 use egui::{Align, Align2, FontId, Frame, Id, Key, Layout, Margin, Modifiers, ScrollArea, TextEdit, Ui, pos2};
 use egui_phosphor::regular as icon;
 use pomelo_nodes::code::CODE;
-use pomelo_scene::{Name, Pin};
+use pomelo_scene::{Name, Pin, Problem};
 
 use crate::requests::Requests;
 use crate::theme::Palette;
@@ -76,10 +76,8 @@ impl TextPanel {
                 } else if draft.is_some()
                     && widgets::tool(ui, icon::ARROW_COUNTER_CLOCKWISE, "Back to what last worked")
                 {
+                    self.typing = None;
                     out.run(|editor| editor.session.set_text(pin, applied));
-                }
-                if self.typing.as_ref().is_some_and(|typing| typing.since.is_none()) {
-                    ui.weak(commands::with_key_names(ui, "An input would go. Ctrl+Enter applies."));
                 }
             });
         });
@@ -104,7 +102,9 @@ impl TextPanel {
             let mut text = text.to_owned();
             let is_applied = ui.memory(|memory| memory.has_focus(id()))
                 && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
-            if show_editor(ui, &mut text, *pin.input == *CODE, problem.and_then(|problem| problem.code_line)) {
+            if show_editor(ui, &mut text, *pin.input == *CODE, problem.and_then(|problem| problem.code_line))
+                || is_applied && draft.is_some()
+            {
                 self.typing = Some(Typing { pin, text, since: Some(ui.input(|input| input.time)) });
             }
             self.try_typing(ui, is_applied || !ui.memory(|memory| memory.has_focus(id())), session, out);
@@ -114,13 +114,18 @@ impl TextPanel {
     /// A pause is not enough to take an input away, since that may be halfway through renaming it.
     fn try_typing(&mut self, ui: &Ui, is_finished: bool, session: &Session, out: &mut Requests) {
         let now = ui.input(|input| input.time);
-        let is_due = |typing: &mut Typing| {
-            let has_rested = typing.since.take_if(|since| now - *since >= PAUSE).is_some();
-            is_finished || (has_rested && session.keeps_inputs(&typing.pin, &typing.text))
-        };
-        if let Some(Typing { pin, text, .. }) = self.typing.take_if(is_due) {
+        let Some(typing) = &mut self.typing else { return };
+        let has_rested = typing.since.take_if(|since| now - *since >= PAUSE).is_some();
+        let (pin, text, since) = (typing.pin.clone(), typing.text.clone(), typing.since);
+        if is_finished || has_rested && session.keeps_inputs(&pin, &text) {
+            self.typing = None;
             out.run(|editor| editor.session.set_text(pin, text));
-        } else if let Some(since) = self.typing.as_ref().and_then(|typing| typing.since) {
+        } else if has_rested {
+            let message =
+                commands::with_key_names(ui, "an input would lose its wire or value. Ctrl+Enter applies the code");
+            let problem = Problem::new(message).on_node(session.group(), &pin.node);
+            out.run(|editor| editor.session.keep_draft(pin, text, problem));
+        } else if let Some(since) = since {
             ui.ctx().request_repaint_after_secs((since + PAUSE - now) as f32);
         }
     }

@@ -30,13 +30,22 @@ pub struct Renderer {
     current: Option<Shot>,
     /// The pass after which the texture first shows all of that shot, until it has run.
     first_view: Option<Pass>,
+    /// The picture at its last size, until there is one at the new size.
+    outgrown: Option<wgpu::TextureView>,
     /// The last shot that failed, which would take as long to fail again.
     refused: Option<(Shot, RenderError)>,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Result<Self, RenderError> {
-        Ok(Self { tracer: Tracer::new(gpu)?, pace: Pace::default(), current: None, first_view: None, refused: None })
+        Ok(Self {
+            tracer: Tracer::new(gpu)?,
+            pace: Pace::default(),
+            current: None,
+            first_view: None,
+            outgrown: None,
+            refused: None,
+        })
     }
 
     /// Starts compiling interpreters that can draw nearly any scene, so that no later edit waits for a shader.
@@ -58,7 +67,7 @@ impl Renderer {
 
     /// The picture, as sRGB bytes in a format that does not convert them. It is replaced when the size changes.
     pub fn texture(&self) -> &wgpu::TextureView {
-        &self.tracer.film.picture
+        self.outgrown.as_ref().unwrap_or(&self.tracer.film.picture)
     }
 
     /// How many shaders it has compiled.
@@ -93,6 +102,7 @@ impl Renderer {
                 }
                 self.pace.step(&mut self.tracer, left.max(time / 2))?;
                 self.first_view = self.first_view.filter(|&first| self.pace.remaining().any(|pass| pass == first));
+                self.outgrown.take_if(|_| self.first_view.is_none());
                 has_stepped = true;
             }
             Ok(if is_current(self) && self.pace.is_done() { Status::Finished } else { Status::Drawing })
@@ -110,7 +120,7 @@ impl Renderer {
     }
 
     pub(crate) fn abandon_live_picture(&mut self) {
-        (self.current, self.first_view) = (None, None);
+        (self.current, self.first_view, self.outgrown) = (None, None, None);
     }
 
     pub(crate) fn forget(&mut self) {
@@ -121,6 +131,9 @@ impl Renderer {
         let fitted = shot.size.as_vec2() * (MAX_LIVE_SIDE as f32 / shot.size.max_element() as f32).min(1.0);
         let size = fitted.round().as_uvec2().max(UVec2::ONE);
         let window = Window { origin: UVec2::ZERO, size };
+        if size != self.tracer.film.size {
+            self.outgrown = Some(self.texture().clone());
+        }
         let staging = self.tracer.start(&Shot { size, ..shot.clone() }, window, false)?;
         if staging == Staging::Compiling {
             self.current = None;

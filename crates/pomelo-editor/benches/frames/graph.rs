@@ -100,7 +100,7 @@ fn looking() -> Vec<Action> {
                 editor.press(NONE, Key::Escape);
             }
         }),
-        look("Palette, theme", commands(&["Switch light and dark", "Switch light and dark"])),
+        look("Palette, theme", commands(&["Switch light and dark theme"; 2])),
         look("Shortcut sheet", keys(NONE, &[Key::F1, Key::Escape])),
         look(
             "Sidebar, thumbnails off and on",

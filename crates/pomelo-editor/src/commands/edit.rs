@@ -56,6 +56,7 @@ fn copy_then(editor: &mut Editor, then: fn(&mut Editor)) {
         (clip.to_ron(), clip.nodes.len())
     };
     editor.wait_for("Copying…", write, move |editor, (text, count)| {
+        editor.pacing.note_copied(&text);
         editor.context.copy_text(text);
         editor.session.say(format!("Copied {}", widgets::count(count, "node")));
         then(editor);

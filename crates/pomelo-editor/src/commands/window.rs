@@ -62,7 +62,7 @@ pub static SIDEBAR: Command =
         .keys(&[ctrl(Key::B)])
         .shows(|session| session.preferences.shows_sidebar);
 
-static THEME: Command = Command::new("Switch light and dark", icon::CIRCLE_HALF, |editor| {
+static THEME: Command = Command::new("Switch light and dark theme", icon::CIRCLE_HALF, |editor| {
     editor.context.set_theme(if editor.context.theme() == Theme::Dark { Theme::Light } else { Theme::Dark });
 });
 

@@ -1,5 +1,6 @@
 //! Opening and saving, so that no work is lost unasked.
 
+mod closing;
 mod exchange;
 mod lists;
 mod recovery;
@@ -8,11 +9,12 @@ mod watch;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use egui::{Context, ViewportCommand};
-use pomelo_scene::{FileError, Scene, SceneFile};
+use egui::Context;
+use pomelo_scene::{Camera, FileError, Scene, SceneFile};
 
 use crate::dialogs::{PathQuery, Question};
 use crate::{Editor, Session};
+use closing::Closing;
 pub use lists::{example, examples, recent};
 use recovery::Recovery;
 use watch::Watch;
@@ -24,7 +26,9 @@ pub struct Files {
     watch: Watch,
     /// The scene and the revisions of it and its drafts that recovery was last told of, and whether that was unsaved.
     protected: Option<([u64; 3], bool)>,
-    may_close: bool,
+    /// Saving writes the view there, and not into the open scene.
+    camera_on_disk: Camera,
+    closing: Closing,
 }
 
 impl Files {
@@ -33,7 +37,8 @@ impl Files {
             recovery: recovery_folder.map(|root| Recovery::new(context, root)),
             watch: Watch::new(context),
             protected: None,
-            may_close: false,
+            camera_on_disk: Camera::default(),
+            closing: Closing::No,
         }
     }
 }
@@ -55,6 +60,7 @@ impl Editor {
             self.session.preferences.remember(path);
         }
         self.files.watch.accept(session.path.as_deref());
+        self.files.camera_on_disk = session.scene().camera;
         self.session.replace(session);
     }
 
@@ -112,9 +118,10 @@ impl Editor {
         self.session.end_step();
         self.session.catch_up();
         let (scene, revision) = (self.session.scene_with_view(), self.session.history().revision());
-        let write = move || scene.save(&path).map(|()| path);
+        let write = move || scene.save(&path).map(|()| (path, scene.camera));
         self.wait_for("Saving…", write, move |editor, written| match written {
-            Ok(path) => {
+            Ok((path, camera)) => {
+                editor.files.camera_on_disk = camera;
                 editor.note_saving(path, revision);
                 then(editor);
             }
@@ -144,22 +151,8 @@ impl Editor {
         (session.title, session.path) = (name_of(&path), Some(path));
     }
 
-    pub(crate) fn quit(&mut self) {
-        self.unless_work_is_lost(|editor| {
-            editor.files.may_close = true;
-            editor.context.send_viewport_cmd(ViewportCommand::Close);
-        });
-    }
-
-    /// Answers to what has happened outside: a close request, a dropped file, a change on disk.
+    /// Answers to what has happened outside: a dropped file, a change on disk.
     pub(crate) fn tend_files(&mut self) {
-        let is_unsaved = self.session.is_unsaved() && !self.files.may_close;
-        if is_unsaved && self.context.input(|input| input.viewport().close_requested()) {
-            self.context.send_viewport_cmd(ViewportCommand::CancelClose);
-            if !self.dialogs.is_open() {
-                self.quit();
-            }
-        }
         if let Some(path) =
             self.context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
         {
@@ -186,7 +179,7 @@ impl Editor {
         self.dialogs.open(question.or("Keep my changes").answer("Reload", Self::reload));
     }
 
-    /// Reloading is a step that can be undone, and keeps the view.
+    /// Reloading is a step that can be undone, and keeps the view unless the file has a new camera.
     fn reload(&mut self) {
         if let Some(path) = self.session.path.clone() {
             self.wait_for("Reloading…", move || Scene::load(&path), Self::take_reloaded);
@@ -197,7 +190,11 @@ impl Editor {
         match loaded {
             Ok(scene) => {
                 self.fonts.cover_scene(&scene);
+                let has_new_camera = std::mem::replace(&mut self.files.camera_on_disk, scene.camera) != scene.camera;
                 self.session.change_history(|history| history.record(scene));
+                if has_new_camera {
+                    self.session.look_through_camera();
+                }
                 self.session.end_step();
                 self.session.set_saved(true);
                 self.session.say(format!("Reloaded {}, which changed on disk", self.session.title));

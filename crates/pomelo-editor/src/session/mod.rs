@@ -97,8 +97,13 @@ impl Session {
     pub(crate) fn of(scene: Scene, title: String, path: Option<PathBuf>) -> Self {
         let mut session = Self { history: History::new(scene), title, path, ..Self::new(Preferences::default()) };
         session.scene_replaced();
-        session.catch_up();
-        Self { view: session.fitted.view, ..session }
+        session.look_through_camera();
+        session
+    }
+
+    pub(crate) fn look_through_camera(&mut self) {
+        self.catch_up();
+        self.view = self.fitted.view;
     }
 
     /// Goes on with another scene, and the same preferences.

@@ -214,8 +214,22 @@ impl Driver {
 /// Acting.
 impl Driver {
     /// Frames in which the editor takes no input are not counted.
-    pub fn frames(&mut self, mut count: usize) {
+    pub fn frames(&mut self, count: usize) {
+        self.frames_with(count, |_| {});
+    }
+
+    /// With the input let in as a real window does it, which the harness leaves out.
+    pub fn paced_frames(&mut self, count: usize) {
+        self.frames_with(count, |harness| {
+            let (context, mut input) = (harness.ctx.clone(), std::mem::take(harness.input_mut()));
+            harness.state_mut().raw_input_hook(&context, &mut input);
+            *harness.input_mut() = input;
+        });
+    }
+
+    fn frames_with(&mut self, mut count: usize, before_each: fn(&mut Harness<Editor>)) {
         while count > 0 {
+            before_each(&mut self.harness);
             while !self.is_hasty && self.session().is_lowering() {
                 std::thread::sleep(Duration::from_millis(1));
             }

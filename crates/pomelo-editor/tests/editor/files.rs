@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use egui::{Key, ViewportCommand, ViewportEvent};
+use egui::{Event, Key, ViewportCommand, ViewportEvent};
 use pomelo_editor::Host;
 use pomelo_nodes::Value;
 use pomelo_scene::Scene;
@@ -25,6 +25,11 @@ fn is_changed(scene: &Scene) -> bool {
     scene.nodes.get("ball").is_some_and(|ball| ball.values.get("radius") == Some(&Value::Number(2.0)))
 }
 
+fn close(editor: &mut Driver) {
+    editor.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    editor.paced_frames(8);
+}
+
 #[test]
 fn unsaved_work_is_asked_about() {
     let mut editor = changed();
@@ -36,8 +41,7 @@ fn unsaved_work_is_asked_about() {
     assert!(editor.scene().nodes.is_empty() && is_changed(&Scene::load(&editor.path("scene.ron")).unwrap()));
 
     editor.add("box", editor.spot(0.5, 0.5));
-    editor.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
-    editor.frames(3);
+    close(&mut editor);
     assert!(
         editor.commands.contains(&ViewportCommand::CancelClose) && !editor.commands.contains(&ViewportCommand::Close)
     );
@@ -49,9 +53,60 @@ fn unsaved_work_is_asked_about() {
 fn saving_takes_the_number_that_is_being_typed() {
     let mut editor = graph(PAIR);
     editor.click("ball: radius");
-    editor.send(egui::Event::Text("2".into()));
+    editor.send(Event::Text("2".into()));
     editor.press(CTRL, Key::S);
     assert!(is_changed(&Scene::load(&editor.path("scene.ron")).unwrap()) && !editor.session().is_unsaved());
+}
+
+#[test]
+fn closing_asks_about_what_is_still_being_typed_or_waits_its_turn() {
+    let mut editor = graph(PAIR);
+    close(&mut editor);
+    assert!(!editor.commands.contains(&ViewportCommand::CancelClose));
+
+    editor.click("ball: radius");
+    editor.send(Event::Text("2".into()));
+    close(&mut editor);
+    assert!(is_changed(editor.scene()) && editor.shows("Save the changes"));
+
+    let mut editor = graph(PAIR);
+    let press = |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: CTRL };
+    editor.harness.input_mut().events.extend([Key::A, Key::D].map(press));
+    close(&mut editor);
+    assert!(editor.shows("Save the changes") && !editor.commands.contains(&ViewportCommand::Close));
+}
+
+#[test]
+fn a_minimised_window_comes_back_to_ask() {
+    let mut editor = changed();
+    let (context, mut input) = (editor.harness.ctx.clone(), egui::RawInput::default());
+    input.viewports.entry(egui::ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    let logic =
+        |context: &_| eframe::App::logic(editor.harness.state_mut(), context, &mut eframe::Frame::_new_kittest());
+    let commands = &context.run_logic(&input, logic).viewport_commands[&egui::ViewportId::ROOT];
+    assert!(commands.contains(&ViewportCommand::CancelClose) && commands.contains(&ViewportCommand::Minimized(false)));
+    editor.frames(3);
+    assert!(editor.shows("Save the changes"));
+}
+
+#[test]
+fn a_reload_moves_the_view_only_to_a_new_camera() {
+    let mut editor = graph(PAIR);
+    let reload = |editor: &mut Driver, change: fn(&mut Scene)| {
+        let (mut scene, revision) =
+            (Scene::load(&editor.path("scene.ron")).unwrap(), editor.session().history().revision());
+        change(&mut scene);
+        scene.save(&editor.path("scene.ron")).unwrap();
+        editor.wait_until(|editor| editor.session().history().revision() != revision);
+    };
+    editor.run("Front");
+    editor.press(CTRL, Key::S);
+    editor.run("Top");
+    let view = editor.session().view;
+    reload(&mut editor, |scene| scene.render.aa = 3);
+    assert_eq!(editor.session().view, view);
+    reload(&mut editor, |scene| scene.camera.eye = Some(glam::vec3(0.0, 4.0, 1.0)));
+    assert_eq!(editor.session().view.eye, glam::vec3(0.0, 4.0, 1.0));
 }
 
 #[test]

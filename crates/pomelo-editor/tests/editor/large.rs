@@ -83,6 +83,17 @@ fn an_edit_of_many_nodes_is_one_step_and_selects_what_it_makes() {
 }
 
 #[test]
+fn a_paste_that_is_pressed_before_a_cut_is_done_takes_what_was_cut() {
+    let balls: String = (0..3000).map(|index| format!(r#""ball {index}": (kind: "sphere"),"#)).collect();
+    let mut editor = graph(&format!("nodes: {{{balls}}}"));
+    editor.press(CTRL, Key::A);
+    let earlier = Event::Paste(r#""earlier": (kind: "box"),"#.into());
+    editor.harness.input_mut().events.extend([Event::Cut, earlier.clone(), earlier]);
+    editor.paced_frames(16);
+    assert_eq!(editor.scene().nodes.len(), 6000);
+}
+
+#[test]
 fn a_solo_follows_edits_and_ends_with_its_node() {
     let mut editor = crowd();
     editor.select(&["peg"]);

@@ -198,12 +198,7 @@ fn keys_typed_faster_than_frames_keep_their_meaning() {
         let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
         [press].into_iter().chain((!text.is_empty()).then(|| Event::Text(text.into())))
     }));
-    for _ in 0..8 {
-        let (context, mut input) = (editor.harness.ctx.clone(), std::mem::take(editor.harness.input_mut()));
-        eframe::App::raw_input_hook(editor.harness.state_mut(), &context, &mut input);
-        *editor.harness.input_mut() = input;
-        editor.frames(1);
-    }
+    editor.paced_frames(8);
     assert!(editor.scene().nodes.contains_key("box") && editor.scene().nodes.contains_key("ball"));
 }
 

@@ -45,8 +45,9 @@ fn a_pause_in_renaming_an_argument_cuts_no_wire() {
     editor.click("Outline mine");
     editor.type_code(&ball("pha", "length(p) - 1.0"));
     assert_eq!(editor.sources("mine", "phase"), ["clock"]);
+    assert!(editor.shows("Ctrl+Enter applies") && editor.session().scene_with_view().to_ron().contains("pha:"));
     editor.press(CTRL, Key::Enter);
-    assert!(editor.scene().nodes["mine"].wires.is_empty());
+    assert!(editor.scene().nodes["mine"].wires.is_empty() && !editor.shows("Ctrl+Enter applies"));
 }
 
 #[test]

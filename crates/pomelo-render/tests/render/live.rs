@@ -100,6 +100,20 @@ fn a_rewire_is_drawn_by_a_stand_in_while_its_own_shader_compiles() {
 }
 
 #[test]
+fn the_last_picture_stays_up_until_there_is_one_at_the_new_size() {
+    let (mut renderer, scene) = (Renderer::new(&GPU).unwrap(), random::scene(1, 10));
+    settle(&mut renderer, &shot(&scene, [64, 48], Way::Pruned));
+    let (wider, mut widths) = (shot(&scene, [80, 48], Way::Pruned), Vec::new());
+    while widths.last() != Some(&80) {
+        renderer.advance(&wider, Duration::from_micros(1)).unwrap();
+        let picture = GPU.read(renderer.texture().texture()).unwrap();
+        assert!(picture.pixels().all(|pixel| pixel[3] == 255));
+        widths.push(picture.width());
+    }
+    assert_eq!(widths[0], 64);
+}
+
+#[test]
 fn a_refused_shot_stays_refused_until_it_changes() {
     let text = r#"Scene(version: 1, output: "s", nodes: {"t": (kind: "time"), "e": (kind: "multiply", values: {"b": 1e38}, wires: {"a": "t"}),
         "s": (kind: "sphere", wires: {"radius": "e"})})"#;
