@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::Vec3;
-use pomelo_mesh::{Format, MeshError, Options, Simplify};
+use pomelo_mesh::{Format, MeshError, Options, RESOLUTIONS, Simplify};
 use pomelo_nodes::Aabb;
 use pomelo_scene::{Replacement, scratch_for};
 
@@ -26,7 +26,7 @@ pub struct Mesh {
     output: (PathBuf, Format),
     /// Cells along the longest side, up to 4096
     #[arg(long, value_name = "N", default_value_t = Options::default().resolution)]
-    #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*pomelo_mesh::RESOLUTIONS.start())..))]
+    #[arg(value_parser = cells)]
     resolution: u32,
     #[command(flatten)]
     time: Time,
@@ -48,6 +48,13 @@ fn output(path: PathBuf) -> Result<(PathBuf, Format), String> {
     let endings = || Format::ALL.map(|format| format!(".{}", format.extension())).join(", ");
     let format = Format::of_path(&path).ok_or_else(|| format!("its name must end in one of {}", endings()))?;
     Ok((path, format))
+}
+
+/// Too many is a limit rather than a misuse, so the mesher refuses that.
+fn cells(text: &str) -> Result<u32, String> {
+    let (least, most) = RESOLUTIONS.into_inner();
+    let cells = text.parse().ok().filter(|&cells| cells >= least);
+    cells.ok_or_else(|| format!("it must be a whole number from {least} to {most}"))
 }
 
 fn positive(text: &str) -> Result<f32, String> {

@@ -43,6 +43,7 @@ fn a_refusal_leaves_the_old_file() {
     for (arguments, status, reason) in [
         ("-o a.fbx", 2, ".stl, .3mf, .obj, .ply, .glb"),
         ("-o a.ply --resolution 0", 2, "--resolution"),
+        ("-o a.ply --resolution 1", 2, "from 2 to 4096"),
         ("-o a.ply --resolution 100000", 1, "from 2 to 4096"),
         ("-o a.ply --cut 0,0,0,1,1", 2, "two corners"),
         ("-o a.ply --cut 5,5,5,6,6,6", 1, "nothing to mesh"),
