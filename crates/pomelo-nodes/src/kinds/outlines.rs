@@ -70,10 +70,11 @@ const LEAF: &str =
 
 fn svg() -> Kind {
     static MADE: Memo<String, Result<Table, String>> = Memo::new();
-    let kind =
-        Kind::flat("svg", "All that an SVG drawing fills or strokes, centred. Colours, clips and masks are ignored.")
-            .also(&["logo", "import", "drawing", "icon"])
-            .with(Input::text("source", LEAF, "The text of the SVG file, which is stored in the scene. At most 1 MiB."))
-            .tabled(|typed| MADE.get(typed.text("source"), || outline::svg::table(typed.text("source"))));
+    let help = "All that an SVG drawing fills or strokes, centred. Colours, clips, masks and embedded HTML are ignored. \
+        A drawing that shows text or an image is refused: convert those to paths first.";
+    let kind = Kind::flat("svg", help)
+        .also(&["logo", "import", "drawing", "icon"])
+        .with(Input::text("source", LEAF, "The text of the SVG file, which is stored in the scene. At most 1 MiB."))
+        .tabled(|typed| MADE.get(typed.text("source"), || outline::svg::table(typed.text("source"))));
     scaled(kind, Input::size("size", 1.0, "The length of its longer side."))
 }

@@ -67,6 +67,7 @@ fn an_svg_that_multiplies_is_refused() {
         |value: &str, body: &str| table("svg", &format!(r#"<!DOCTYPE svg [<!ENTITY e "{value}">]><svg>{body}</svg>"#));
     assert_eq!(entity("9", r#"<rect width="&e;" height="&e;"/>"#), svg(SQUARE));
     assert_refused(entity(&"x".repeat(100_000), &"&e;".repeat(100_000)), "written out");
+    assert_refused(entity(&"{".repeat(1000), &format!("<style>{}</style>", "&e;".repeat(20_000))), "written out");
     assert_refused(entity("&e;&e;", "&e;"), "plain text");
     let uses = levels(r##"<g id="own"><use href="#last"/><use href="#last"/></g>"##);
     assert_refused(svg(&uses), "written out");
@@ -177,4 +178,79 @@ fn styles_that_would_take_minutes_to_parse_are_refused() {
     assert_refused(svg(&format!("<style>g {{ a: {numbers} }}</style>{SQUARE}")), "too long");
     let classes: String = (0..500).map(|i| format!(".st{i}{{fill:#123456;stroke-width:0.5;}}\n")).collect();
     assert_eq!(svg(&format!("<style>{classes}</style>{SQUARE}")), svg(SQUARE));
+}
+
+/// A square, and beside it another that has only the given paint.
+fn beside(before: &str, attributes: &str) -> Result<Table, String> {
+    svg(&format!(r#"{before}{SQUARE}<g fill="none"><rect class="a" x="20" width="9" height="9" {attributes}/></g>"#))
+}
+
+#[test]
+fn any_css_colour_paints_wherever_it_is_written() {
+    let painted = "light-dark(rgb(0, 0, 0), var(--dark, #fff))|color(display-p3 0 0 0)|oklch(60% 0.1 20 / 50%)|\
+        color-mix(in srgb, red, hsl(0 0% 0%))|var(--x, black)|VAR(--x, var(--y, lab(1 2 3)))|currentcolor|CanvasText|\
+        #123456 icc-color(p, 0.1)|url(#missing) oklab(0 0 0)|rgb(calc(1) 2 3)";
+    let unpainted = "var(--x, none)|var(--x)|NONE|null|unset";
+    for (paints, plain) in [(painted, "red"), (unpainted, "none")] {
+        for (name, paint) in paints.split('|').flat_map(|paint| [("fill", paint), ("stroke", paint)]) {
+            let expected = beside("", &format!(r#"{name}="{plain}" stroke-width="3""#));
+            let settings =
+                format!("--a: 1; color: light-dark(rgb(0,0,0), red); {name}: {paint} /* ; */; stroke-width: 3");
+            assert_eq!(beside("", &format!(r#"{name}="{paint}" stroke-width="3""#)), expected, "{name} {paint}");
+            assert_eq!(beside("", &format!(r#"style="{settings}""#)), expected, "{settings}");
+            assert_eq!(beside(&format!("<style>g > .a {{ {settings} }}</style>"), ""), expected, "{settings}");
+        }
+    }
+}
+
+#[test]
+fn a_variable_is_followed_or_refused_with_its_place() {
+    let with = |sheet: &str, attributes: &str| beside(&format!("<style>{sheet}</style>\n"), attributes);
+    let (stroked, bare) = (with("", r#"stroke="red""#), with("", ""));
+    assert_ne!(stroked, bare);
+    let themed =
+        ":root { --b: red; --a: var(--b) } @media (prefers-color-scheme: dark) { :root { --b: oklch(1 0 0) } }";
+    assert_eq!(with(themed, r#"stroke="var(--a, none)""#), stroked);
+    assert_eq!(with("svg { --a: none }", r#"stroke="var(--a, red)""#), bare);
+    assert_eq!(with(".b { --a: blue }", r#"stroke="var(--a, red)""#), stroked);
+    assert_eq!(with("", r#"style="--a: blue; stroke: var(--a)""#), stroked);
+    let wide = with("", r#"stroke="red" stroke-width="4""#);
+    assert_eq!(with(":root { --w: 4 }", r#"stroke="red" stroke-width="var(--w, 2)""#), wide);
+    for sheet in [".b { --a: none }", "svg { --a: red } .b { --a: none }", "svg { --a: var(--a) }"] {
+        assert_refused(with(sheet, r#"stroke="var(--a, red)""#), "`stroke: var(--a, red)` paints, at line 2");
+    }
+    assert_refused(with(".a { fill: env(x) }", ""), "`fill: env(x)` paints, at line 1");
+    let doubling: String = (0..15).map(|i| format!("--v{i}: var(--v{});", i + 1).repeat(50)).collect();
+    assert_eq!(with(&format!("svg {{ {doubling} --v15: red }}"), r#"stroke="var(--v0)""#), stroked);
+    assert_refused(with("", &format!(r#"fill="{}{}""#, "var(--a,".repeat(50_000), ")".repeat(50_000))), "cannot tell");
+}
+
+#[test]
+fn only_text_and_images_that_would_be_shown_are_refused() {
+    let extensible = r#"requiredFeatures="http://www.w3.org/TR/SVG11/feature#Extensibility""#;
+    for hidden in [
+        &*format!("<switch><g {extensible}/><a><text>Cannot display</text></a></switch>"),
+        r#"<style>.off { display: none }</style><g class="off"><text>Hi</text></g><image class="off" href="a.png"/>"#,
+        r#"<defs><text>Hi</text></defs><text style="display: none">Hi</text><text> <tspan/></text>"#,
+    ] {
+        assert_eq!(svg(&format!("{SQUARE}{hidden}")), svg(SQUARE), "{hidden}");
+    }
+    for shown in [
+        &*format!("<switch><foreignObject {extensible}/><text>Hi</text></switch>"),
+        r##"<defs><text id="t"><tspan>Hi</tspan></text></defs><use href="#t"/>"##,
+        r##"<marker id="m"><text>Hi</text></marker><path d="M0 0H9" stroke="red" marker-end="url(#m)"/>"##,
+        "<style>image { display: none }</style><text>Hi</text>",
+    ] {
+        assert_refused(svg(&format!("{SQUARE}\n{shown}")), "<text> at line 2");
+    }
+}
+
+#[test]
+fn an_embedded_font_costs_nothing_and_hides_nothing() {
+    let font = format!("@font-face {{ src: url(data:font/woff2;base64,{}) }}", "AAAAAA+/".repeat(100_000));
+    assert_eq!(beside(&format!("<style>{font} .a {{ fill: red }}</style>"), ""), beside("", r#"fill="red""#));
+    // usvg would take the brace in the string for the end of the at-rule.
+    let numbers = "1 ".repeat(400_000);
+    assert_eq!(svg(&format!("<style>@a {{ b: '}} g {{ a: {numbers}' }}</style>{SQUARE}")), svg(SQUARE));
+    assert_refused(svg(&format!("<style>@a {{ b: c }} g {{ a: {numbers} }}</style>{SQUARE}")), "too long");
 }

@@ -12,6 +12,7 @@ use usvg::roxmltree::{Document, Node};
 pub const MAX_DEPTH: u32 = 64;
 const BUDGET: usize = 32 << 20;
 const ELEMENT: usize = 400;
+const SETTING: usize = 100;
 const VERTEX: usize = 100;
 /// An arc is cut into more curves the larger it is.
 const MAX_LENGTH: f64 = 1e9;
@@ -38,6 +39,14 @@ pub fn check_entities(source: &str) -> Result<(), String> {
         afford(count * source.len() / 16)?;
     }
     afford(source.matches('&').count().saturating_mul(longest + count))
+}
+
+/// Before styles are cut into settings, as entities may have made them far longer than the file.
+pub fn check_styles(xml: &Document) -> Result<(), String> {
+    let in_sheet = |node: &Node| node.is_text() && node.parent().is_some_and(|parent| parent.has_tag_name("style"));
+    let sheets = xml.descendants().filter(in_sheet).filter_map(|node| node.text());
+    let styles = xml.descendants().filter_map(|node| node.attribute("style")).chain(sheets);
+    afford(styles.map(|text| 4 * text.len() + SETTING * text.matches([':', '{']).count()).sum())
 }
 
 pub fn check(xml: &Document) -> Result<(), String> {

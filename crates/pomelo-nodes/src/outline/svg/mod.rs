@@ -1,7 +1,10 @@
 //! All that an SVG drawing fills or strokes, centred, with its longer side 1 long.
 
 mod cost;
+mod css;
+mod paint;
 mod parse;
+mod rewrite;
 mod stroke;
 
 use glam::{DVec2, Vec2, Vec4Swizzles, vec2};
