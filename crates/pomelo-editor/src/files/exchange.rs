@@ -1,15 +1,49 @@
 //! Taking in groups, drawings and text from other files, and sending out the shader.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui_phosphor::regular as icon;
-use pomelo_nodes::Value;
-use pomelo_scene::{Edit, FileError, Name, Node, Pin, Problem, Scene};
+use encoding_rs::{Encoding, UTF_8};
+use pomelo_nodes::{Typed, Value};
+use pomelo_scene::{Edit, FileError, Name, Node, Pin, Problem, Scene, decode};
 
 use super::SCENES;
 use crate::Editor;
 use crate::dialogs::{Choice, PathQuery, Picker};
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
+    const MOST_MIB: u64 = 4;
+    let mut bytes = Vec::new();
+    match std::fs::File::open(path).and_then(|file| file.take(MOST_MIB << 20).read_to_end(&mut bytes)) {
+        Ok(length) if (length as u64) < MOST_MIB << 20 => Ok(bytes),
+        Ok(_) => Err(Problem::new(format!("it must be under {MOST_MIB} MiB"))),
+        Err(error) => Err(Problem::new(error.to_string())),
+    }
+}
+
+/// The one that an XML declaration names. A file in which that reads as ASCII is not UTF-16, whatever it says.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = str::from_utf8(bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?).ok()?;
+    let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding)
+}
+
+/// The text of an SVG file, if it can be outlined.
+fn drawing(bytes: &[u8]) -> Result<String, Problem> {
+    let text = match declared_encoding(bytes).filter(|&encoding| encoding != UTF_8) {
+        Some(encoding) => {
+            let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+            let wrong = || Problem::new(format!("it is not {}, as it declares. Save it as UTF-8", encoding.name()));
+            decode(text.ok_or_else(wrong)?.as_bytes())?
+        }
+        None => decode(bytes)?,
+    };
+    let (kind, source) = (pomelo_nodes::find("svg").expect("a built-in kind"), Value::Text(text.as_str().into()));
+    let values: Vec<_> = kind.inputs.iter().map(|input| (input.name == "source").then_some(&source)).collect();
+    kind.table.map(|table| table(&Typed { kind, values: &values })).transpose().map_err(Problem::new)?;
+    Ok(text)
+}
 
 impl Editor {
     pub(crate) fn import(&mut self) {
@@ -45,16 +79,17 @@ impl Editor {
         }
     }
 
-    fn read_text(&mut self, path: &Path) -> Option<String> {
-        const MOST_MIB: u64 = 4;
-        let mut bytes = Vec::new();
-        let text = match std::fs::File::open(path).and_then(|file| file.take(MOST_MIB << 20).read_to_end(&mut bytes)) {
-            Ok(length) if (length as u64) < MOST_MIB << 20 => pomelo_scene::decode(&bytes),
-            Ok(_) => Err(Problem::new(format!("it must be under {MOST_MIB} MiB"))),
-            Err(error) => Err(Problem::new(error.to_string())),
+    /// Hands over a file's text, or says why it cannot be used.
+    fn with_text(&mut self, path: PathBuf, is_drawing: bool, then: impl FnOnce(&mut Editor, String) + 'static) {
+        let read = move || {
+            let text = read_bytes(&path).and_then(|bytes| if is_drawing { drawing(&bytes) } else { decode(&bytes) });
+            text.map_err(|problem| FileError { path, problems: vec![problem] })
         };
-        let refused = |problem| FileError { path: path.into(), problems: vec![problem] };
-        text.map_err(|problem| self.tell("The file cannot be read", refused(problem))).ok()
+        self.wait_for("Reading…", read, move |editor, text| match text {
+            Ok(text) => then(editor, text),
+            Err(error) if is_drawing => editor.tell("The drawing cannot be used", error),
+            Err(error) => editor.tell("The file cannot be read", error),
+        });
     }
 
     /// Fills a text input from a file. The text is stored in the scene.
@@ -64,20 +99,24 @@ impl Editor {
             filter: ("Drawings, code and text", &["svg", "wgsl", "txt"]),
             is_saving: false,
         };
+        let node = self.session.graph().get(&pin.node);
+        let is_drawing = node.is_some_and(|node| &*node.kind == "svg");
         self.ask_for_path(query, move |editor, path| {
-            if let Some(text) = editor.read_text(&path) {
+            editor.with_text(path, is_drawing, |editor, text| {
                 editor.fonts.cover(&text);
                 editor.session.set_text(pin, text);
-            }
+            });
         });
     }
 
     pub(super) fn add_drawing(&mut self, path: &Path) {
-        let Some(text) = self.read_text(path) else { return };
-        let (name, at) = (path.file_stem().unwrap_or_default().to_string_lossy(), self.free_spot());
-        self.fonts.cover(&name);
-        let node = Node { at: Some(at), ..Node::new("svg").with_value("source", Value::Text(text.into())) };
-        self.session.edit(Edit::Add(name.into(), node));
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        self.with_text(path.into(), true, move |editor, text| {
+            editor.fonts.cover(&name);
+            let at = Some(editor.free_spot());
+            let node = Node { at, ..Node::new("svg").with_value("source", Value::Text(text.into())) };
+            editor.session.edit(Edit::Add(name.as_str().into(), node));
+        });
     }
 
     /// The WGSL for the scene from the present view.

@@ -93,6 +93,26 @@ fn a_drawing_is_dropped_in_and_replaced_from_a_file() {
 }
 
 #[test]
+fn a_drawing_is_read_as_it_declares_or_refused_at_once() {
+    let mut editor = graph("");
+    let latin = r#"<?xml version="1.0" encoding='iso-8859-1'?><svg id="é"><rect width="5" height="5"/></svg>"#;
+    std::fs::write(editor.path("logo.svg"), Vec::from_iter(latin.chars().map(|letter| letter as u8))).unwrap();
+    std::fs::write(editor.path("words.svg"), "<svg><text>Hi</text></svg>").unwrap();
+    for name in ["logo.svg", "words.svg"] {
+        let dropped = Dropped(editor.path(name));
+        editor.harness.input_mut().dropped_files.push(Arc::new(dropped));
+        editor.frames(3);
+    }
+    assert!(editor.shows("Convert it to paths") && !editor.scene().nodes.contains_key("words"));
+    editor.press(NONE, Key::Escape);
+    assert!(!editor.shows("Convert it to paths"));
+    editor.click("Load from a file…");
+    editor.enter_path("words.svg");
+    assert!(editor.shows("Convert it to paths"));
+    assert_eq!(editor.scene().nodes["logo"].text("source"), latin);
+}
+
+#[test]
 fn undo_in_the_text_never_brings_in_another_nodes_code() {
     let mut editor = graph(r#"nodes: {"first": (kind: "code"), "second": (kind: "code")}"#);
     editor.click("Outline first");
