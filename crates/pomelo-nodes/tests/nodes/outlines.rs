@@ -254,3 +254,18 @@ fn an_embedded_font_costs_nothing_and_hides_nothing() {
     assert_eq!(svg(&format!("<style>@a {{ b: '}} g {{ a: {numbers}' }}</style>{SQUARE}")), svg(SQUARE));
     assert_refused(svg(&format!("<style>@a {{ b: c }} g {{ a: {numbers} }}</style>{SQUARE}")), "too long");
 }
+
+#[test]
+fn what_is_wholly_transparent_has_no_outline() {
+    let framed = |style: &str| svg(&format!(r#"<rect x="-9" width="40" height="40" {style}/>{SQUARE}"#));
+    for style in [
+        r#"fill="transparent""#,
+        r#"fill="rgba(1, 2, 3, 0)""#,
+        r#"fill="var(--back, transparent)""#,
+        r#"opacity="0""#,
+        r#"style="fill-opacity: 0; stroke: red; stroke-opacity: 0""#,
+    ] {
+        assert_eq!(framed(style), svg(SQUARE), "{style}");
+    }
+    assert_eq!(framed(r#"opacity="0.1" fill-opacity="0.1""#), framed(""));
+}

@@ -35,24 +35,33 @@ fn trace(pen: &mut Pen, path: &Path, transform: Transform) {
     }
 }
 
-/// Those that are not scaled to nothing.
+fn shown_fill(path: &usvg::Path) -> Option<&usvg::Fill> {
+    path.fill().filter(|fill| fill.opacity().get() > 0.0)
+}
+
+fn shown_stroke(path: &usvg::Path) -> Option<&usvg::Stroke> {
+    path.stroke().filter(|stroke| stroke.opacity().get() > 0.0)
+}
+
+/// Those that are neither wholly transparent nor scaled to nothing.
 fn visible_paths(tree: &Tree) -> Vec<&usvg::Path> {
     let has_area = |Transform { sx, kx, ky, sy, .. }| f64::from(sx) * f64::from(sy) != f64::from(kx) * f64::from(ky);
     let (mut paths, mut open) = (Vec::new(), Vec::from_iter(tree.root().children()));
     while let Some(node) = open.pop() {
         match node {
-            Node::Group(group) => open.extend(group.children()),
+            Node::Group(group) if group.opacity().get() > 0.0 => open.extend(group.children()),
             Node::Path(path) if path.is_visible() && has_area(path.abs_transform()) => paths.push(&**path),
             _ => {}
         }
     }
+    paths.retain(|path| shown_fill(path).is_some() || shown_stroke(path).is_some());
     paths
 }
 
 /// Roughly, which is enough to choose a tolerance by.
 fn painted_corners(path: &usvg::Path) -> Option<[Vec2; 2]> {
     let bounds = path.abs_bounding_box()?;
-    let margin = path.stroke().map_or(0.0, |stroke| stroke.width().get() / 2.0 * stretch(path.abs_transform()));
+    let margin = shown_stroke(path).map_or(0.0, |stroke| stroke.width().get() / 2.0 * stretch(path.abs_transform()));
     Some([vec2(bounds.left(), bounds.top()) - margin, vec2(bounds.right(), bounds.bottom()) + margin])
 }
 
@@ -66,7 +75,7 @@ pub fn table(source: &str) -> Result<Table, String> {
     let mut pen = Pen::new(TOLERANCE * (drawn.zw() - drawn.xy()).max_element());
     let (mut painted, mut stroker) = (Vec::new(), Stroker::new(pen.tolerance));
     for path in paths {
-        if let Some(fill) = path.fill() {
+        if let Some(fill) = shown_fill(path) {
             trace(&mut pen, path.data(), path.abs_transform());
             let is_even_odd = fill.rule() == usvg::FillRule::EvenOdd;
             painted.extend(pen.fill(if is_even_odd { FillRule::EvenOdd } else { FillRule::NonZero })?);

@@ -81,6 +81,7 @@ impl<'a> Variables<'a> {
                 Paint::from_str(&paint).is_ok().then(|| paint.trim().into())?
             }
             "none" | "initial" | "context-fill" | "context-stroke" => head,
+            "transparent" => "none".into(),
             "inherit" | "unset" | "revert" | "revert-layer" => "inherit".into(),
             _ if is_among(COLOR_WORDS) || Paint::from_str(value).is_ok() => PAINTED.into(),
             _ if arguments.is_empty() => INVALID.into(),

@@ -24,7 +24,7 @@ impl Stroker {
 
     /// What a path's stroke covers, in the path's own space.
     pub fn band(&mut self, path: &usvg::Path) -> Result<Option<Path>, String> {
-        let Some(style) = path.stroke() else { return Ok(None) };
+        let Some(style) = super::shown_stroke(path) else { return Ok(None) };
         let (stroke, line, bounds) = (style.to_tiny_skia(), path.data(), path.data().bounds());
         // Asked for more than an f32 can tell apart, the stroker would halve each curve into millions.
         let farthest = [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()].map(f32::abs);
