@@ -1,8 +1,10 @@
 //! Shader text to a pipeline, at once or on another thread.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Instant;
 
 use crate::{Gpu, RenderError};
 
@@ -56,7 +58,7 @@ impl Pending {
             let built = catch_unwind(AssertUnwindSafe(build));
             result.get_or_init(|| built.unwrap_or_else(|_| Err(RenderError::device("the shader compiler crashed"))));
         };
-        let idle = idle_threads().pop();
+        let idle = idle_threads().pop_first().map(|(_, thread)| thread);
         match idle.map_or_else(new_thread, Ok) {
             Ok(thread) => thread.send(Box::new(task)).expect("these threads never end"),
             Err(error) => _ = pending.0.get_or_init(|| Err(RenderError::device(error))),
@@ -75,20 +77,21 @@ impl Pending {
 
 type Thread = Sender<Box<dyn FnOnce() + Send>>;
 
-/// They are used again, because wgpu keeps something for every thread that has checked for errors.
-fn idle_threads() -> MutexGuard<'static, Vec<Thread>> {
-    static IDLE: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
+/// By age. They are used again, because wgpu keeps something for every thread that has checked for errors, and the
+/// oldest first, because the allocator holds on to what each thread has once needed.
+fn idle_threads() -> MutexGuard<'static, BTreeMap<Instant, Thread>> {
+    static IDLE: Mutex<BTreeMap<Instant, Thread>> = Mutex::new(BTreeMap::new());
     IDLE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn new_thread() -> std::io::Result<Thread> {
     let (thread, tasks): (Thread, _) = channel();
-    let itself = thread.clone();
+    let (itself, born) = (thread.clone(), Instant::now());
     // Drivers recurse deeply on long shaders.
     std::thread::Builder::new().name("shader compiler".into()).stack_size(256 << 20).spawn(move || {
         for task in tasks {
             task();
-            idle_threads().push(itself.clone());
+            idle_threads().insert(born, itself.clone());
         }
     })?;
     Ok(thread)
