@@ -1,6 +1,6 @@
 //! The slowest frame of each thing that can be done in the editor, on scenes of three sizes.
 //!
-//! `cargo test --workspace --bench frames [-- WORD…]`. Numbers choose the sizes, and words choose actions: `graph`,
+//! `cargo test --release --workspace --bench frames [-- WORD…]`. Numbers choose the sizes, and words choose actions: `graph`,
 //! `start`, `viewport`, or a part of a name.
 //!
 //! A frame is the CPU time of the window's thread, from input to tessellation, with a screen reader's tree built too.
