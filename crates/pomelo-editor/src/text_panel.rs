@@ -116,17 +116,19 @@ impl TextPanel {
         let now = ui.input(|input| input.time);
         let Some(typing) = &mut self.typing else { return };
         let has_rested = typing.since.take_if(|since| now - *since >= PAUSE).is_some();
-        let (pin, text, since) = (typing.pin.clone(), typing.text.clone(), typing.since);
-        if is_finished || has_rested && session.keeps_inputs(&pin, &text) {
+        if !(is_finished || has_rested) {
+            typing.since.inspect(|since| ui.ctx().request_repaint_after_secs((since + PAUSE - now) as f32));
+            return;
+        }
+        let (pin, text) = (typing.pin.clone(), typing.text.clone());
+        if is_finished || session.keeps_inputs(&pin, &text) {
             self.typing = None;
             out.run(|editor| editor.session.set_text(pin, text));
-        } else if has_rested {
+        } else {
             let message =
                 commands::with_key_names(ui, "an input would lose its wire or value. Ctrl+Enter applies the code");
             let problem = Problem::new(message).on_node(session.group(), &pin.node);
             out.run(|editor| editor.session.keep_draft(pin, text, problem));
-        } else if let Some(since) = since {
-            ui.ctx().request_repaint_after_secs((since + PAUSE - now) as f32);
         }
     }
 }

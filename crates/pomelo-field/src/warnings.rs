@@ -3,12 +3,18 @@
 use pomelo_nodes::{Aabb, Known, Span};
 use pomelo_scene::Problem;
 
-use crate::{Action, Form, Id, Program};
+use crate::{Action, Form, Id, NodeUse, Program};
 
 impl Program {
     /// One for each node at fault. A computed input gives none, since it may only be passing through such a value.
     pub fn warnings(&self) -> Vec<Problem> {
-        let mut warnings: Vec<_> = self.ids().filter_map(|id| Some(self.problem(id, self.warning(id)?))).collect();
+        self.warnings_on(|_| true)
+    }
+
+    /// The same for some nodes only, at no cost for the rules of the others.
+    pub fn warnings_on(&self, is_wanted: impl Fn(&NodeUse) -> bool) -> Vec<Problem> {
+        let wanted = self.shapes().map(|(id, _)| id).filter(|&id| is_wanted(self.node(id)));
+        let mut warnings: Vec<_> = wanted.filter_map(|id| Some(self.problem(id, self.warning(id)?))).collect();
         warnings.sort_by(|a, b| (&a.group, &a.node).cmp(&(&b.group, &b.node)));
         warnings.dedup();
         warnings

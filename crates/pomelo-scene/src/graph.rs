@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
-use pomelo_nodes::{Input, Kind, Type, Value};
+use pomelo_nodes::{Input, Kind, Type, Typed, Value};
 
 pub type Name = Arc<str>;
 
@@ -89,6 +89,13 @@ impl Node {
             Some(Value::Text(text)) => text,
             _ => "",
         }
+    }
+
+    /// Whether its outline or curve, if it has one, can be made. That can take a while.
+    pub fn check_table(&self) -> Result<(), String> {
+        let Some(kind) = pomelo_nodes::find(&self.kind) else { return Ok(()) };
+        let values: Vec<_> = kind.inputs.iter().map(|input| self.value(input)).collect();
+        kind.table.map_or(Ok(()), |table| table(&Typed { kind, values: &values }).map(drop))
     }
 }
 

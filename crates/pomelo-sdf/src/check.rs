@@ -1,7 +1,6 @@
 //! `pomelo check`
 
 use pomelo_field::{Evaluator, Program};
-use pomelo_nodes::Typed;
 use pomelo_scene::{FileError, Problem, Scene, SceneFile};
 
 use crate::open::{SceneArguments, warn};
@@ -35,12 +34,7 @@ impl Check {
 /// The outlines and curves that cannot be made, whether or not the output reaches them.
 fn bad_tables(scene: &Scene) -> impl Iterator<Item = Problem> {
     let nodes = scene.graphs().flat_map(|(group, nodes)| nodes.iter().map(move |(name, node)| (group, name, node)));
-    nodes.filter_map(|(group, name, node)| {
-        let kind = pomelo_nodes::find(&node.kind)?;
-        let rule = kind.table?;
-        let values: Vec<_> = kind.inputs.iter().map(|input| node.value(input)).collect();
-        Some(Problem::new(rule(&Typed { kind, values: &values }).err()?).on_node(group, name))
-    })
+    nodes.filter_map(|(group, name, node)| Some(Problem::new(node.check_table().err()?).on_node(group, name)))
 }
 
 fn evaluable(scene: &Scene) -> Result<Program, Problem> {
@@ -51,7 +45,7 @@ fn evaluable(scene: &Scene) -> Result<Program, Problem> {
 
 fn approve(file: &SceneFile, program: &Program) -> anyhow::Result<()> {
     warn(file, program);
-    let count = file.scene.graphs().map(|(_, nodes)| nodes.len()).sum::<usize>();
+    let count = file.scene.node_count();
     let (plural, note) =
         (if count == 1 { "" } else { "s" }, if program.root.is_none() { ", and nothing to draw" } else { "" });
     print(&format!("{}: no problems in {count} node{plural}{note}\n", file.path.display()))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use egui_phosphor::regular as icon;
 use encoding_rs::{Encoding, UTF_8};
-use pomelo_nodes::{Typed, Value};
+use pomelo_nodes::Value;
 use pomelo_scene::{Edit, FileError, Name, Node, Pin, Problem, Scene, decode};
 
 use super::SCENES;
@@ -39,9 +39,7 @@ fn drawing(bytes: &[u8]) -> Result<String, Problem> {
         }
         None => decode(bytes)?,
     };
-    let (kind, source) = (pomelo_nodes::find("svg").expect("a built-in kind"), Value::Text(text.as_str().into()));
-    let values: Vec<_> = kind.inputs.iter().map(|input| (input.name == "source").then_some(&source)).collect();
-    kind.table.map(|table| table(&Typed { kind, values: &values })).transpose().map_err(Problem::new)?;
+    Node::new("svg").with_value("source", Value::Text(text.as_str().into())).check_table().map_err(Problem::new)?;
     Ok(text)
 }
 

@@ -4,7 +4,7 @@ use egui::{Popup, Ui};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
 use pomelo_nodes::{Input, InputType, Role, Source, Value, catalogue};
-use pomelo_scene::{Edit, Name, Pin, Problem, Resolved};
+use pomelo_scene::{Edit, Name, Pin, Resolved};
 
 use super::lists;
 use crate::requests::Requests;
@@ -43,14 +43,8 @@ pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests)
     }
     // Below the inputs, so that none moves when a drag passes through such a value.
     if node.kind.rules().is_some_and(|rules| rules.warning.is_some()) {
-        let is_own =
-            |warning: &Problem| warning.group.as_ref() == session.group() && warning.node.as_ref() == Some(name);
-        session
-            .program
-            .warnings()
-            .into_iter()
-            .filter(is_own)
-            .for_each(|warning| widgets::problem(ui, &warning.message));
+        let warnings = session.program.warnings_on(|used| used.name == *name && used.group.as_ref() == session.group());
+        warnings.iter().for_each(|warning| widgets::problem(ui, &warning.message));
     }
     let id = node.node.values.get("material").and_then(Value::components).map_or(0, |id| id.x as u16);
     if let Some(material) = session.scene().materials.get(&id) {
