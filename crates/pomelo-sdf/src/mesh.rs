@@ -20,7 +20,7 @@ use crate::streams::{cannot_write, print, tell};
 pub struct Mesh {
     #[command(flatten)]
     scene: SceneArguments,
-    /// The mesh to write: .stl or .3mf (Z up, millimetres), or .obj, .ply or .glb (the scene's coordinates)
+    /// The mesh to write: .stl or .3mf (Z up, millimetres), .glb (metres), or .obj or .ply (the scene's coordinates)
     #[arg(short, long, value_name = "OUT.ply", value_hint = clap::ValueHint::FilePath)]
     #[arg(value_parser = PathBufValueParser::new().try_map(output))]
     output: (PathBuf, Format),

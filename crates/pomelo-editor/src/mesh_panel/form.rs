@@ -44,7 +44,7 @@ impl Form {
         let name = |format: Format| format.extension().to_uppercase();
         let picked = Field::row(ui, "Format", "").choice(&name(self.format), Format::ALL.map(|it| (name(it), it)));
         self.format = picked.unwrap_or(self.format);
-        let space = if self.format.is_for_printing() { "Z up, in millimetres" } else { "The scene's coordinates" };
+        let space = self.format.coordinates();
         hint(ui, &format!("{space}, with{} colours.", if self.format.has_colors() { "" } else { "out" }));
 
         let (least, most) = (*RESOLUTIONS.start() as f32, *RESOLUTIONS.end() as f32);

@@ -31,11 +31,13 @@ fn a_mesh_is_exported_as_it_was_set() {
     assert!(editor.shows("10 wide, 30 deep, 20 high") && editor.shows("6000 mm³") && editor.scene().unit_mm == 10.0);
 
     editor.pick("Format", "GLB");
-    assert!(editor.shows("before the last change"));
+    assert!(editor.shows("before the last change") && editor.shows("in metres"));
     editor.click("Export…");
     editor.enter_path("brick");
     editor.wait_until(|editor| editor.notice().ends_with("brick.glb"));
-    assert!(std::fs::read(editor.path("brick.glb")).unwrap().starts_with(b"glTF"));
+    let glb = String::from_utf8_lossy(&std::fs::read(editor.path("brick.glb")).unwrap()).into_owned();
+    let half_depth: f32 = glb.split_once(r#""max":["#).unwrap().1.split([',', ']']).nth(2).unwrap().parse().unwrap();
+    assert!((half_depth - 0.015).abs() < 1e-5, "{half_depth}");
 }
 
 #[test]

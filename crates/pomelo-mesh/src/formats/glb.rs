@@ -1,4 +1,4 @@
-//! Binary glTF 2.0: one primitive, with vertex colours.
+//! Binary glTF 2.0: one primitive in metres, with vertex colours.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -39,11 +39,11 @@ fn shaded(mesh: &Mesh) -> Cow<'_, Mesh> {
     Cow::Owned(Mesh { vertices, triangles, is_simplified: true }.without_unused_vertices())
 }
 
-pub fn write(mesh: &Mesh, out: &mut dyn Write, watch: Watch) -> Result<(), MeshError> {
+pub fn write(mesh: &Mesh, unit_metres: f32, out: &mut dyn Write, watch: Watch) -> Result<(), MeshError> {
     let Mesh { vertices, triangles, .. } = &*shaded(mesh);
     let (count, vertex_bytes, index_bytes) = (vertices.len(), vertices.len() * STRIDE, size_of_val(&triangles[..]));
-    let [low, high] =
-        [Vec3::min, Vec3::max].map(|end| vertices.iter().map(|it| it.position).reduce(end).map(<[f32; 3]>::from));
+    let [low, high] = [Vec3::min, Vec3::max]
+        .map(|end| vertices.iter().map(|it| it.position * unit_metres).reduce(end).map(<[f32; 3]>::from));
     let document = json!({
         "asset": { "version": "2.0", "generator": "Pomelo" },
         "scene": 0,
@@ -81,7 +81,7 @@ pub fn write(mesh: &Mesh, out: &mut dyn Write, watch: Watch) -> Result<(), MeshE
     let mut records = Records::new(out, watch, count + triangles.len());
     records.list(vertices, |&Vertex { position, normal, color: [red, green, blue], .. }, bytes| {
         let color = [red, green, blue, 255].map(|channel| channels[usize::from(channel)]);
-        bytes.vector(position).vector(normal).extend_from_slice(color.as_flattened());
+        bytes.vector(position * unit_metres).vector(normal).extend_from_slice(color.as_flattened());
     })?;
     records.list(triangles, |&triangle, bytes| _ = bytes.triangle(triangle))
 }

@@ -52,26 +52,37 @@ impl Format {
         self != Self::Stl
     }
 
-    /// Whether it is Z-up and in millimetres. The others keep the scene's coordinates.
-    pub fn is_for_printing(self) -> bool {
-        matches!(self, Self::Stl | Self::ThreeMf)
+    /// Its axes and its unit, in words.
+    pub fn coordinates(self) -> &'static str {
+        match self {
+            Self::Stl | Self::ThreeMf => "Z up, in millimetres",
+            Self::Obj | Self::Ply => "The scene's coordinates",
+            Self::Glb => "Y up, in metres",
+        }
+    }
+
+    /// The length of the scene's unit in the format's own, if it has one.
+    fn scale(self, unit_mm: f32) -> Option<f32> {
+        match self {
+            Self::Stl | Self::ThreeMf => Some(unit_mm),
+            Self::Obj | Self::Ply => None,
+            Self::Glb => Some(unit_mm / 1000.0),
+        }
     }
 
     /// It writes in large pieces, so `out` needs no buffer.
     pub fn write(self, mesh: &Mesh, unit_mm: f32, out: &mut dyn Write, watch: Watch) -> Result<(), MeshError> {
-        if self.is_for_printing() {
-            let farthest =
-                mesh.vertices.iter().map(|vertex| vertex.position.abs()).fold(Vec3::ZERO, Vec3::max).max_element();
-            if !(1e-25..1e35).contains(&(farthest * unit_mm)) {
-                return Err(MeshError::Unit(unit_mm));
-            }
-        }
+        let farthest = || mesh.vertices.iter().map(|vertex| vertex.position.abs().max_element()).fold(0.0, f32::max);
+        let scale = match self.scale(unit_mm) {
+            Some(scale) if !(1e-25..1e35).contains(&(farthest() * scale)) => return Err(MeshError::Unit(unit_mm)),
+            scale => scale.unwrap_or(1.0),
+        };
         match self {
-            Self::Stl => stl::write(mesh, unit_mm, out, watch),
-            Self::ThreeMf => three_mf::write(mesh, unit_mm, out, watch),
+            Self::Stl => stl::write(mesh, scale, out, watch),
+            Self::ThreeMf => three_mf::write(mesh, scale, out, watch),
             Self::Obj => obj::write(mesh, out, watch),
             Self::Ply => ply::write(mesh, out, watch),
-            Self::Glb => glb::write(mesh, out, watch),
+            Self::Glb => glb::write(mesh, scale, out, watch),
         }
     }
 }

@@ -127,8 +127,10 @@ fn each_format_holds_the_same_closed_mesh_with_its_colours() {
             let read = round_trip(&mesh, format, 25.4);
             let triangles: Vec<_> = read.iter().map(|triangle| triangle.map(|corner| corner.position)).collect();
             assert_eq!(weld(&triangles), Ok(mesh.vertices.len()), "{format:?}");
-            let placed = |it: Vec3| {
-                if matches!(format, Format::Stl | Format::ThreeMf) { vec3(it.x, -it.z, it.y) * 25.4 } else { it }
+            let placed = |it: Vec3| match format {
+                Format::Stl | Format::ThreeMf => vec3(it.x, -it.z, it.y) * 25.4,
+                Format::Obj | Format::Ply => it,
+                Format::Glb => it * 0.0254,
             };
             assert!(
                 triangles == soup(&mesh).into_iter().map(|triangle| triangle.map(placed)).collect::<Vec<_>>(),

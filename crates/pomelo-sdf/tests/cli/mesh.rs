@@ -22,6 +22,19 @@ fn it_writes_each_format_and_prints_a_summary() {
 }
 
 #[test]
+fn a_glb_is_in_metres() {
+    let folder = Folder::with_scene(BRICK);
+    for (option, length) in [("", 0.03), ("--unit-mm 20", 0.06)] {
+        folder.run(&format!("mesh scene.ron -o a.glb --resolution 30 {option}"), "");
+        let bytes = std::fs::read(folder.path("a.glb")).unwrap();
+        let document: serde_json::Value =
+            serde_json::Deserializer::from_slice(&bytes[20..]).into_iter().next().unwrap().unwrap();
+        let [low, high] = ["min", "max"].map(|end| document["accessors"][0][end][2].as_f64().unwrap());
+        assert!((high - low - length).abs() < 1e-5, "{low} to {high}");
+    }
+}
+
+#[test]
 fn a_thin_wall_is_a_warning() {
     let folder = Folder::with_scene(
         r#"Scene(version: 1, output: "all", nodes: {
