@@ -1,6 +1,5 @@
 //! A place for one control. The canvas and the inspector use the same controls, at different sizes.
 
-use egui::color_picker::{Alpha, color_picker_color32};
 use egui::{Align, Color32, FontId, Id, Key, Popup, PopupCloseBehavior, Rect, Response, Sense, TextEdit, Ui, vec2};
 use egui_phosphor::regular as icon;
 use glam::Vec3;
@@ -223,21 +222,12 @@ impl<'a> Field<'a> {
             .style(|_: &mut egui::Style| {})
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let picked = picker.show(|ui| {
-            let mut shown = to_color32(color.unwrap_or(Vec3::splat(0.8)));
-            // Three decimals tell all 256 levels apart, and keep the file short.
-            let rounded = |level: u8| (f32::from(level) / 0.255).round() / 1000.0;
-            let mut is_changed = color_picker_color32(ui, &mut shown, Alpha::Opaque);
-            let hex = Field::sized(ui, "Hex colour", ui.spacing().slider_width).text(&shown.to_hex()[..7]);
-            if let Some(typed) =
-                hex.and_then(|hex| Color32::from_hex(&format!("#{}", hex.trim().trim_start_matches('#'))).ok())
-            {
-                (shown, is_changed) = (typed.to_opaque(), true);
-            }
+            let picked = super::color_picker::show(ui, color.unwrap_or(Vec3::splat(0.8)));
             if unset.is_some_and(|label| ui.add_enabled(color.is_some(), egui::Button::new(label)).clicked()) {
                 ui.close();
                 return Some(None);
             }
-            is_changed.then(|| Some([shown.r(), shown.g(), shown.b()].map(rounded).into()))
+            picked.map(Some)
         });
         picked?.inner
     }

@@ -1,6 +1,7 @@
 //! The parts that every panel is made of.
 
 mod arithmetic;
+mod color_picker;
 mod field;
 mod highlight;
 mod input;

@@ -36,6 +36,9 @@ fn the_inspector_edits_a_node_its_material_and_the_light() {
     assert_ne!(editor.scene().materials[&1].color, before.color);
     editor.fill("Hex colour", "ff8000");
     assert_eq!(editor.scene().materials[&1].color, glam::vec3(1.0, 0.502, 0.0));
+    assert_eq!(editor.harness.get_by_label("G").accesskit_node().numeric_value(), Some(0.502f32.into()));
+    editor.fill("B", "0.25");
+    assert_eq!(editor.scene().materials[&1].color, glam::vec3(1.0, 0.502, 0.25), "its numbers are the scene's");
     editor.press(NONE, Key::Delete);
     editor.press(NONE, Key::Escape);
     assert!(!editor.shows("Hex colour") && editor.scene().nodes.contains_key("both"), "a popup holds shortcuts back");
