@@ -16,6 +16,8 @@ pub enum RenderError {
     Scene(#[from] Problem),
     #[error("a picture's sides must be from 1 to {limit} pixels, not {width}x{height}")]
     Size { width: u32, height: u32, limit: u32 },
+    #[error("{width}x{height} pixels take {} MB of memory, which is more than is free", bytes >> 20)]
+    Memory { width: u32, height: u32, bytes: u64 },
     #[error("the scene is too heavy for a software GPU driver. Use a graphics card")]
     TooHeavyForSoftware,
     #[error(

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use glam::{UVec2, uvec2};
 use image::{GenericImage, GenericImageView, RgbaImage};
+use pomelo_scene::memory;
 
 use crate::tracer::{Tracer, Window};
 use crate::{RenderError, Renderer, Shot};
@@ -13,6 +14,9 @@ pub const MAX_SIDE: u32 = 16_384;
 
 /// A larger picture is drawn in windows of this side.
 const WINDOW_SIDE: u32 = 2048;
+
+/// For each pixel of a window: a software GPU's film, at two sizes, and the copies that are read back.
+const WINDOW_BYTES: u64 = 48;
 
 /// Well within any driver's patience.
 pub(crate) const SUBMISSION: Duration = Duration::from_millis(100);
@@ -24,7 +28,30 @@ pub(crate) fn check_size(size: UVec2, limit: u32) -> Result<(), RenderError> {
     }
 }
 
+fn check_free_memory(size: UVec2, bytes_per_pixel: u64) -> Result<(), RenderError> {
+    let window = size.min(UVec2::splat(WINDOW_SIDE));
+    let bytes =
+        bytes_per_pixel * u64::from(size.element_product()) + WINDOW_BYTES * u64::from(window.element_product());
+    match bytes <= memory::available() && memory::can_reserve(bytes) {
+        true => Ok(()),
+        false => Err(RenderError::Memory { width: size.x, height: size.y, bytes }),
+    }
+}
+
 impl Renderer {
+    /// Refuses a picture that would not fit in memory, where the caller holds this much for each pixel at once. The
+    /// picture itself is 4 bytes of that.
+    pub fn check_memory(&mut self, shot: &Shot, bytes_per_pixel: u64) -> Result<(), RenderError> {
+        check_size(shot.size, MAX_SIDE)?;
+        check_free_memory(shot.size, bytes_per_pixel)?;
+        // The shader compiler keeps hundreds of megabytes, so what counts is the memory that it leaves.
+        let window = Window { origin: UVec2::ZERO, size: UVec2::ONE };
+        self.abandon_live_picture();
+        let compiled = self.tracer.gpu.clone().checked(|| self.tracer.start(shot, window, true));
+        self.forget();
+        compiled.and_then(|_| check_free_memory(shot.size, bytes_per_pixel))
+    }
+
     pub fn still(&mut self, shot: &Shot) -> Result<RgbaImage, RenderError> {
         self.still_with_progress(shot, &mut |_| ControlFlow::Continue(()))
     }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod check;
+mod destination;
 mod edit;
 mod file;
 mod graph;
@@ -9,6 +10,7 @@ mod history;
 mod kind_of;
 pub mod layout;
 pub mod limits;
+pub mod memory;
 mod names;
 mod order;
 mod problem;
@@ -19,6 +21,7 @@ mod settings;
 mod text;
 
 pub use analysis::{Analysis, Flow, Link, Resolved};
+pub use destination::{check_outputs, is_same_file, is_stream};
 pub use edit::{Applied, Edit, Pin};
 pub use file::{FileError, SceneFile};
 pub use graph::{Frame, Frames, Graph, Group, GroupInput, Name, Node, Wire};

@@ -1,28 +1,29 @@
 //! `pomelo export`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
 use pomelo_codegen::{Prefix, Target};
 
 use crate::interrupt;
 use crate::open::SceneArguments;
-use crate::streams::{cannot_write, print};
+use crate::streams::{cannot_write, is_standard_output, print};
 
 /// Write a scene as shader source
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pomelo export scene.ron --target shadertoy
-  pomelo export scene.ron --target html -o scene.html
+  pomelo export scene.ron -o scene.html
   pomelo export scene.ron --target hlsl --prefix rock -o rock.hlsl")]
 pub struct Export {
     #[command(flatten)]
     scene: SceneArguments,
-    /// What the source is for
-    #[arg(long, default_value = "wgsl", value_parser = target())]
-    target: Target,
+    /// What the source is for [default: by the file's ending, or else wgsl]
+    #[arg(long, value_parser = target())]
+    target: Option<Target>,
     /// Starts every name in wgsl-lib, glsl and hlsl
     #[arg(long, value_name = "NAME", default_value_t)]
     prefix: Prefix,
@@ -36,13 +37,25 @@ fn target() -> impl TypedValueParser<Value = Target> {
         .map(|name| Target::ALL.into_iter().find(|target| target.name() == name).unwrap_or_default())
 }
 
+/// The first target that has the file's ending. Plain text, or no ending, gets the default one.
+fn target_of(path: &Path) -> Result<Target, clap::Error> {
+    let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+    let Some(ending) = ending.filter(|ending| ending != "txt") else { return Ok(Target::default()) };
+    Target::ALL.into_iter().find(|target| target.extensions().contains(&&*ending)).ok_or_else(|| {
+        let message = format!("no target has the ending .{ending}: choose one with --target\n");
+        clap::Error::raw(ErrorKind::MissingRequiredArgument, message)
+    })
+}
+
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
         let opened = self.scene.open()?;
+        self.output.iter().try_for_each(|path| opened.check_output(path))?;
+        let by_ending = || self.output.as_deref().map(|path| target_of(path).unwrap_or_else(|usage| usage.exit()));
+        let target = self.target.or_else(by_ending).unwrap_or_default();
         let setup = opened.located(opened.program.setup())?;
-        let text = opened.located(pomelo_codegen::export(&opened.program, &setup, self.target, &self.prefix))?;
-        let Some(path) = &self.output else { return print(&text) };
-        opened.check_output(path)?;
+        let text = opened.located(pomelo_codegen::export(&opened.program, &setup, target, &self.prefix))?;
+        let Some(path) = self.output.as_ref().filter(|path| !is_standard_output(path)) else { return print(&text) };
         interrupt::defer()?;
         pomelo_scene::write_atomically(path, |file| file.write_all(text.as_bytes())).with_context(|| cannot_write(path))
     }

@@ -12,7 +12,7 @@ use pomelo_scene::{Replacement, scratch_for};
 use crate::arguments::{Time, finite};
 use crate::open::SceneArguments;
 use crate::progress::Progress;
-use crate::streams::{cannot_write, print, tell};
+use crate::streams::{cannot_write, is_standard_output, print, tell};
 
 /// Write a scene as a closed triangle mesh, and print its size, volume, triangles and parts
 #[derive(clap::Args)]
@@ -93,8 +93,13 @@ impl Mesh {
         let written = written.with_context(|| cannot_write(&path))?;
         drop(progress);
         summary.warnings(unit_mm).iter().for_each(|warning| tell("warning", warning));
-        // Printing can fail too, and then the old file must stay.
-        print(&String::from_iter(summary.lines(unit_mm).iter().map(|(label, value)| format!("{label:10} {value}\n"))))?;
+        let lines = summary.lines(unit_mm);
+        if is_standard_output(&path) {
+            lines.iter().for_each(|(label, value)| tell(label, value));
+        } else {
+            // Printing can fail too, and then the old file must stay.
+            print(&String::from_iter(lines.iter().map(|(label, value)| format!("{label:10} {value}\n"))))?;
+        }
         written.commit().with_context(|| cannot_write(&path))
     }
 }

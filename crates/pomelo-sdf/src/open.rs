@@ -67,9 +67,12 @@ impl Opened {
     pub fn check_output(&self, path: &Path) -> anyhow::Result<()> {
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         anyhow::ensure!(!is_folder, "{}: it is a folder. Name a file in it", cannot_write(path));
-        let is_scene = path.is_file() && path.canonicalize().ok() == self.file.path.canonicalize().ok();
-        anyhow::ensure!(!is_scene, "{}: it is the scene itself", cannot_write(path));
-        Ok(())
+        self.check_overlap([path.into()])
+    }
+
+    /// Refuses files that are the scene or one another, through links.
+    pub fn check_overlap(&self, paths: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<()> {
+        pomelo_scene::check_outputs(paths, Some(&self.file.path)).map_err(anyhow::Error::msg)
     }
 
     /// Gives a problem its file and line.

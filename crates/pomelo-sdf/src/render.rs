@@ -3,14 +3,17 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::UVec2;
 use pomelo_render::output::{Animation, Format, Output, OutputError};
 use pomelo_render::{Gpu, Layer, Renderer, Shot, Way};
+use pomelo_scene::scratch_for;
 
 use crate::arguments::{Time, finite, size};
 use crate::open::SceneArguments;
 use crate::progress::Progress;
+use crate::streams::cannot_write;
 
 /// Draw a picture or an animation, with no window
 #[derive(clap::Args)]
@@ -122,6 +125,11 @@ impl Render {
         };
         let output = Output { shot, format, animation: self.motion.animation(format) };
         output.check().map_err(OutputError::Refused)?;
+        opened.check_overlap(output.frame_paths(&path))?;
+        if output.frame_paths(&path).next().is_none() {
+            // Before the driver opens files, one of which could get the number in a mistaken `/dev/fd/N`.
+            scratch_for(&path).with_context(|| cannot_write(&path))?;
+        }
         let (mut renderer, progress) = (Renderer::new(&Gpu::open()?)?, Progress::start()?);
         match output.write(&mut renderer, &path, &mut |done| progress.report("Drawing", done)) {
             Err(OutputError::Render(error)) => opened.located(Err(error)),

@@ -27,3 +27,7 @@ pub fn tell(label: &str, line: &str) {
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
+
+pub fn is_standard_output(path: &Path) -> bool {
+    pomelo_scene::is_stream(path) && pomelo_scene::is_same_file(path, Path::new("/dev/stdout"))
+}

@@ -8,7 +8,7 @@ use pomelo_codegen::{Prefix, Target};
 use pomelo_field::{Program, Setup};
 use pomelo_scene::write_atomically;
 
-use super::{Dialog, PathQuery, buttons, modal};
+use super::{Dialog, buttons, modal};
 use crate::background::Background;
 use crate::requests::Requests;
 use crate::session::refusal;
@@ -61,9 +61,7 @@ impl Editor {
     }
 
     fn save_shader(&mut self, target: Target, text: String) {
-        let query =
-            PathQuery { title: "Export the shader", filter: (target.title(), target.extensions()), is_saving: true };
-        self.ask_for_path(query, move |editor, path| {
+        self.ask_for_export_path("Export the shader", (target.title(), target.extensions()), move |editor, path| {
             match write_atomically(&path, |file| file.write_all(text.as_bytes())) {
                 Ok(()) => editor.session.say(format!("Exported {}", path.display())),
                 Err(error) => editor.tell("The shader was not exported", format!("{}: {error}", path.display())),

@@ -117,6 +117,25 @@ impl Editor {
         });
     }
 
+    /// Says so if these files are the open scene or one another, through links.
+    pub(crate) fn can_export_to(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> bool {
+        let checked = pomelo_scene::check_outputs(paths, self.session.path.as_deref());
+        checked.map_err(|refusal| self.tell("Nothing was exported", crate::widgets::sentence(&refusal))).is_ok()
+    }
+
+    pub(crate) fn ask_for_export_path(
+        &mut self,
+        title: &'static str,
+        filter: (&'static str, &'static [&'static str]),
+        then: impl FnOnce(&mut Editor, PathBuf) + 'static,
+    ) {
+        self.ask_for_path(PathQuery { title, filter, is_saving: true }, |editor, path| {
+            if editor.can_export_to([path.clone()]) {
+                then(editor, path);
+            }
+        });
+    }
+
     /// The WGSL for the scene from the present view.
     pub(crate) fn copy_shader(&mut self) {
         self.session.catch_up();

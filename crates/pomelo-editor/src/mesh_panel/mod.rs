@@ -12,7 +12,6 @@ use pomelo_nodes::Aabb;
 use pomelo_scene::{Scene, write_atomically};
 
 use crate::background::Background;
-use crate::dialogs::PathQuery;
 use crate::job::Job;
 use crate::requests::Requests;
 use crate::widgets::{self, Field};
@@ -76,8 +75,9 @@ impl Editor {
 
     fn export_mesh(&mut self) {
         let endings = self.mesh.form.format.extensions();
-        let query = PathQuery { title: "Export the mesh", filter: ("Meshes", endings), is_saving: true };
-        self.ask_for_path(query, |editor, path| editor.start_meshing(Some(path)));
+        self.ask_for_export_path("Export the mesh", ("Meshes", endings), |editor, path| {
+            editor.start_meshing(Some(path))
+        });
     }
 
     /// With no path, only the summary is made.

@@ -10,7 +10,7 @@ use egui::{ColorImage, Ui};
 use pomelo_render::output::{Output, OutputError};
 use pomelo_render::{Gpu, RenderError, Renderer};
 
-use crate::dialogs::PathQuery;
+use crate::dialogs::Question;
 use crate::job::{Job, Progress};
 use crate::requests::Requests;
 use crate::session::refusal;
@@ -37,6 +37,8 @@ pub struct PicturePanel {
 fn draw(output: &Output, path: Option<PathBuf>, progress: &Progress) -> Result<Done, OutputError> {
     let (mut renderer, mut report) = (Renderer::new(&Gpu::open()?)?, |done| progress.report("Drawing", done));
     let Some(path) = path else {
+        // egui and the clipboard each take a copy, and the clipboard compresses its own.
+        renderer.check_memory(&output.shot, 12)?;
         let picture = renderer.still_with_progress(&output.shot, &mut report)?;
         let size = [picture.width() as usize, picture.height() as usize];
         return Ok(Done::ToCopy(ColorImage::from_rgba_unmultiplied(size, &picture)));
@@ -69,17 +71,17 @@ impl Editor {
 
     fn export_picture(&mut self) {
         let Some(output) = self.wanted_picture() else { return };
-        let query = PathQuery {
-            title: "Export the picture",
-            filter: ("Pictures", output.format.extensions()),
-            is_saving: true,
-        };
-        self.ask_for_path(query, move |editor, path| match output.replaced_frames(&path) {
-            0 => editor.start_drawing(output, Some(path)),
-            count => {
-                let text = format!("That would replace {}.", widgets::count(count, "existing frame"));
-                let question = crate::dialogs::Question::new("Replace the frames?", text).or("Cancel");
-                editor.dialogs.open(question.answer("Replace", |editor| editor.start_drawing(output, Some(path))));
+        self.ask_for_export_path("Export the picture", ("Pictures", output.format.extensions()), |editor, path| {
+            if !editor.can_export_to(output.frame_paths(&path)) {
+                return;
+            }
+            match output.frame_paths(&path).filter(|frame| frame.exists()).count() {
+                0 => editor.start_drawing(output, Some(path)),
+                count => {
+                    let text = format!("That would replace {}.", widgets::count(count, "existing frame"));
+                    let question = Question::new("Replace the frames?", text).or("Cancel");
+                    editor.dialogs.open(question.answer("Replace", |editor| editor.start_drawing(output, Some(path))));
+                }
             }
         });
     }

@@ -79,6 +79,33 @@ fn pictures_passes_and_frames_are_exported_as_they_were_set() {
     assert!(editor.shows("replace 2 existing frames"));
 }
 
+#[cfg(unix)]
+#[test]
+fn no_export_is_written_through_a_link_to_the_scene() {
+    let mut editor = with_picture_panel();
+    let (scene, before) = (editor.path("scene.ron"), std::fs::read(editor.path("scene.ron")).unwrap());
+    let refused = |editor: &mut Driver, name: &str, link: &str| {
+        std::fs::hard_link(&scene, editor.path(link)).unwrap();
+        editor.click("Export…");
+        editor.wait_until(|editor| editor.shows("Export the"));
+        editor.enter_path(name);
+        if name == link {
+            editor.click("Replace");
+        }
+        assert!(editor.shows("it is the scene itself"), "{link}");
+        editor.click("OK");
+    };
+    refused(&mut editor, "a.png", "a.png");
+    editor.pick("Format", "PNG frames");
+    refused(&mut editor, "b.png", "b-0007.png");
+    editor.run("Export mesh");
+    refused(&mut editor, "a.stl", "a.stl");
+    editor.press(CTRL, Key::E);
+    editor.frames(2);
+    refused(&mut editor, "a.wgsl", "a.wgsl");
+    assert_eq!(std::fs::read(scene).unwrap(), before);
+}
+
 #[test]
 fn the_scene_can_be_edited_while_it_draws_and_cancel_keeps_the_old_file() {
     let mut editor = with_picture_panel();

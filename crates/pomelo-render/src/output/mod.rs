@@ -99,10 +99,10 @@ impl Output {
         Err(refusal.into())
     }
 
-    /// How many existing files its numbered frames would replace.
-    pub fn replaced_frames(&self, path: &Path) -> usize {
+    /// The files of its numbered frames, if it has any.
+    pub fn frame_paths(&self, pattern: &Path) -> impl Iterator<Item = PathBuf> {
         let numbers = self.animation.iter().filter(|_| !self.format.is_movie()).flat_map(Animation::numbers);
-        numbers.filter(|&number| sequence::numbered(path, number).exists()).count()
+        numbers.map(|number| sequence::numbered(pattern, number))
     }
 
     /// `report` is told the fraction that is done, several times a second, and can cancel.
@@ -113,7 +113,8 @@ impl Output {
         report: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<(), OutputError> {
         self.check().map_err(OutputError::Refused)?;
-        self.check_memory()?;
+        // A PNG and a GIF are compressed in memory, beside the picture.
+        renderer.check_memory(&self.shot, if matches!(self.format, Format::Png | Format::Gif) { 8 } else { 4 })?;
         let mut frames = Frames { output: self, renderer, report, done: 0 };
         let made = match (self.format, &self.animation) {
             (_, None) => pictures::make(&mut frames, 0, path),
@@ -122,16 +123,6 @@ impl Output {
             (_, Some(animation)) => return sequence::write(&mut frames, animation, path),
         };
         writing(path, || frames.deliver(made?, path))
-    }
-
-    /// Running out of memory later would abort the process. Reserving it touches none.
-    fn check_memory(&self) -> Result<(), OutputError> {
-        let (size, per_pixel) = (self.shot.size, if self.format == Format::Gif { 8 } else { 4 });
-        let bytes = per_pixel * size.element_product() as usize;
-        std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).map_err(|_| {
-            let (width, height, megabytes) = (size.x, size.y, bytes >> 20);
-            OutputError::Refused(format!("{width}x{height} pixels take {megabytes} MB of memory, which is not free"))
-        })
     }
 }
 

@@ -53,6 +53,9 @@ impl Waiting {
 /// A new frame appears as soon as it is drawn. Those that replace a file wait until all are drawn.
 pub fn write(frames: &mut Frames, animation: &Animation, pattern: &Path) -> Result<(), OutputError> {
     let mut waiting = writing(pattern, || {
+        if pomelo_scene::is_stream(pattern) {
+            return Err(io::Error::other("numbered frames need a file each").into());
+        }
         std::fs::create_dir_all(pattern.parent().unwrap_or(Path::new("")))?;
         let file = pomelo_scene::scratch_for(&numbered(pattern, *animation.numbers().start()))?;
         Ok(Waiting { file, starts: Vec::new() })

@@ -24,6 +24,29 @@ fn each_target_is_written_without_a_gpu() {
 }
 
 #[test]
+fn the_ending_chooses_the_target_unless_one_is_given() {
+    let folder = Folder::with_scene(BALL);
+    for (file, option, target) in [
+        ("page.html", "", "html"),
+        ("PAGE.HTM", "", "html"),
+        ("a.js", "", "three"),
+        ("a.glsl", "", "glsl"),
+        ("a.hlsl", "", "hlsl"),
+        ("a.wgsl", "", "wgsl"),
+        ("a.txt", "", "wgsl"),
+        ("a", "", "wgsl"),
+        ("b.html", "--target wgsl", "wgsl"),
+        ("b.metal", "--target shadertoy", "shadertoy"),
+    ] {
+        folder.run(&format!("export scene.ron -o {file} {option}"), "");
+        let expected = folder.run(&format!("export scene.ron --target {target}"), "").out;
+        assert!(std::fs::read_to_string(folder.path(file)).unwrap() == expected, "{file}");
+    }
+    let run = folder.run("export scene.ron -o a.metal", "");
+    assert!(run.status == 2 && run.errors.contains("--target") && !folder.path("a.metal").exists());
+}
+
+#[test]
 fn render_writes_cutouts_passes_and_frames() {
     let folder = Folder::with_scene(BALL);
     for arguments in ["a.png --transparent", "b.EXR --pass material", "c.png --frames 7-8 --turntable"] {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::{MetadataExt, chown, symlink};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Child;
 
@@ -109,6 +109,66 @@ fn a_folder_or_the_scene_itself_is_not_replaced() {
 }
 
 #[test]
+fn no_link_to_the_scene_is_written_through() {
+    for (arguments, output, file) in WRITERS {
+        for link in ["ln", "ln -s"] {
+            let folder = Folder::with_scene(BALL);
+            shell(&folder, &format!("{link} scene.ron '{file}'"));
+            assert_refused(&folder, &format!("\"$0\" {arguments} -o '{output}'"), "it is the scene itself");
+        }
+    }
+    assert_refused(&Folder::with_scene(BALL), "\"$0\" export scene.ron -o /dev/fd/3 3>> scene.ron", "the scene itself");
+}
+
+#[test]
+fn frames_need_a_file_each() {
+    let (folder, script) = (with_old("1.png"), "\"$0\" render scene.ron --size 8x8 --frames 0-3 -o");
+    fs::hard_link(folder.path("1.png"), folder.path("3.png")).unwrap();
+    assert_refused(&folder, &format!("{script} '#.png'"), "cannot write 3.png: it is the same file as 1.png");
+    assert_refused(&folder, &format!("{script} /dev/fd/1"), "a file each");
+}
+
+#[test]
+fn a_descriptor_is_written_where_the_shell_left_it() {
+    for (arguments, output, _) in WRITERS.into_iter().filter(|(_, output, file)| output == file) {
+        let (folder, script) = (Folder::with_scene(BALL), format!("\"$0\" {arguments} -o '{output}'"));
+        shell(&folder, &script);
+        let expected = [b"old\n", &*fs::read(folder.path(output)).unwrap(), b"end\n"].concat();
+        for (descriptor, whole) in [
+            ("/dev/stdout", format!("echo old > log; {script} >> log && echo end >> log")),
+            ("/dev/fd/1", format!("(echo old; {script}; echo end) > log")),
+            ("/proc/self/fd/7", format!("(echo old >&7; {script}; echo end >&7) 7> log")),
+            ("/proc/$$/fd/7", format!("echo old > log; exec 7>> log; {script}; echo end >> log")),
+        ] {
+            let run = shell(&folder, &format!("ln -sf {descriptor} '{output}'; {whole}"));
+            assert!(fs::read(folder.path("log")).unwrap() == expected, "{whole}: {}", run.errors);
+        }
+    }
+    assert_refused(&with_old("log"), "\"$0\" render scene.ron -o /dev/fd/4 4>&-", "No such file");
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_and_its_other_names() {
+    for (arguments, output, file) in WRITERS {
+        let (folder, script) = (with_old(file), format!("\"$0\" {arguments} -o '{output}'"));
+        let (path, owner) = (folder.path(file), |file: fs::Metadata| (file.uid(), file.gid(), file.mode()));
+        // Only root can give a file away, and it is tried with that right and without.
+        let is_given = chown(&path, Some(1234), Some(5678)).is_ok();
+        let before = owner(path.metadata().unwrap());
+        for prefix in ["", if is_given { "setpriv --bounding-set -chown" } else { "" }] {
+            fs::write(&path, "old").unwrap();
+            assert_eq!(shell(&folder, &format!("{prefix} {script}")).status, 0);
+            assert!(owner(path.metadata().unwrap()) == before && fs::read(&path).unwrap().len() > 100, "{output}");
+        }
+        let new = fs::read(&path).unwrap();
+        fs::write(&path, "old").and_then(|()| fs::hard_link(&path, folder.path("twin"))).unwrap();
+        assert_refused(&folder, &format!("ulimit -f 1; {script}"), "cannot write");
+        assert_eq!(shell(&folder, &script).status, 0);
+        assert!(fs::read(folder.path("twin")).unwrap() == new && contents(&folder).len() == 3, "{output}");
+    }
+}
+
+#[test]
 fn a_full_standard_output_is_a_failure() {
     for arguments in ["check scene.ron", "probe scene.ron", "export scene.ron", "nodes", "mesh scene.ron -o a.stl"] {
         let script = format!("echo 0 0 0 | \"$0\" {arguments} > /dev/full");
@@ -128,7 +188,14 @@ fn closed_pipes_change_no_result() {
 
 #[test]
 fn what_would_not_fit_in_memory_is_refused() {
-    for arguments in ["mesh scene.ron -o a.stl --resolution 4096", "render scene.ron -o a.gif --size 16384x16384"] {
+    for arguments in [
+        "mesh scene.ron -o a.stl --resolution 4096",
+        "render scene.ron -o a.gif --size 16384x16384",
+        "render scene.ron -o a.png --size 16384x16384",
+        "render scene.ron -o a.png --size 13000x13000",
+        "render scene.ron -o a.exr --size 16384x16384 --pass depth",
+        "render scene.ron -o a.mp4 --size 16384x16384",
+    ] {
         // Each thread takes address space.
         let threads = "RAYON_NUM_THREADS=2 LP_NUM_THREADS=2";
         assert_refused(&with_old("a.gif"), &format!("ulimit -v 2000000; {threads} \"$0\" {arguments}"), "MB of memory");
