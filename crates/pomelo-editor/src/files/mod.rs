@@ -103,6 +103,11 @@ impl Editor {
 
     pub(crate) fn save_then(&mut self, then: impl FnOnce(&mut Editor) + 'static) {
         match self.session.path.clone() {
+            Some(path) if self.files.watch.has_unseen_change() => {
+                let text = "Another program has changed the file, and saving would replace what it wrote.";
+                let question = Question::new(format!("{} has changed on disk", self.session.title), text);
+                self.dialogs.open(question.or("Cancel").answer("Replace", |editor| editor.save_to(path, then)));
+            }
             Some(path) => self.save_to(path, then),
             None => self.save_as_then(then),
         }
@@ -176,7 +181,11 @@ impl Editor {
         self.session.set_saved(false);
         let text = "Another program has changed the file, and you have changes here that are not saved. Undo takes back a reload.";
         let question = Question::new(format!("{} has changed on disk", self.session.title), text);
-        self.dialogs.open(question.or("Keep my changes").answer("Reload", Self::reload));
+        self.dialogs.open(
+            question
+                .answer("Keep my changes", |editor| editor.files.watch.acknowledge())
+                .answer("Reload", Self::reload),
+        );
     }
 
     /// Reloading is a step that can be undone, and keeps the view unless the file has a new camera.
@@ -189,6 +198,7 @@ impl Editor {
     fn take_reloaded(&mut self, loaded: Result<Scene, FileError>) {
         match loaded {
             Ok(scene) => {
+                self.files.watch.acknowledge();
                 self.fonts.cover_scene(&scene);
                 let has_new_camera = std::mem::replace(&mut self.files.camera_on_disk, scene.camera) != scene.camera;
                 self.session.change_history(|history| history.record(scene));

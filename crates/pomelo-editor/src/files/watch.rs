@@ -18,6 +18,8 @@ fn stamp(path: &Path) -> Stamp {
 struct State {
     known: Option<(PathBuf, Stamp)>,
     has_changed: bool,
+    /// That of the last contents which were read, written or declined.
+    acknowledged: Stamp,
 }
 
 pub struct Watch(Arc<Mutex<State>>);
@@ -33,7 +35,9 @@ impl Watch {
                 let seen = known.as_ref().map(|(path, _)| (path.clone(), stamp(path)));
                 // A file counts as changed once it has stayed the same for a look, so that it is not read half written.
                 if seen != known && seen == last_seen && watch.state().known == known {
-                    *watch.state() = State { known: seen.clone(), has_changed: true };
+                    let mut state = watch.state();
+                    (state.known, state.has_changed) = (seen.clone(), true);
+                    drop(state);
                     context.request_repaint();
                 }
                 last_seen = seen;
@@ -50,7 +54,20 @@ impl Watch {
 
     /// Watches a file from how it is now.
     pub fn accept(&self, path: Option<&Path>) {
-        *self.state() = State { known: path.map(|path| (path.into(), stamp(path))), has_changed: false };
+        let now = path.and_then(stamp);
+        *self.state() = State { known: path.map(|path| (path.into(), now)), has_changed: false, acknowledged: now };
+    }
+
+    /// The last change that was noticed has been taken in or declined.
+    pub fn acknowledge(&self) {
+        let mut state = self.state();
+        state.acknowledged = state.known.as_ref().and_then(|(_, stamp)| *stamp);
+    }
+
+    /// Whether the file holds something that was never acknowledged, such as an edit with an error in it.
+    pub fn has_unseen_change(&self) -> bool {
+        let state = self.state();
+        state.known.as_ref().and_then(|(path, _)| stamp(path)).is_some_and(|now| Some(now) != state.acknowledged)
     }
 
     pub fn take_change(&self) -> bool {
