@@ -1,8 +1,6 @@
 //! The whole editor, and the order of one frame.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use egui::{Context, Pos2, Rect, Ui};
 use pomelo_render::RenderError;
@@ -20,6 +18,7 @@ use crate::picture_panel::PicturePanel;
 use crate::requests::Requests;
 use crate::shader_panel::ShaderPanel;
 use crate::text_panel::TextPanel;
+use crate::textures::TextureCopies;
 use crate::upkeep::Upkeep;
 use crate::viewport::Viewport;
 use crate::{Session, commands, theme};
@@ -31,8 +30,6 @@ pub struct Host {
     pub recovery_folder: Option<PathBuf>,
     /// Without them, paths are typed.
     pub has_native_dialogs: bool,
-    /// Set by the editor, which then closes and leaves its work for recovery.
-    pub is_gpu_lost: Arc<AtomicBool>,
 }
 
 pub struct Editor {
@@ -56,24 +53,21 @@ pub struct Editor {
     pub(crate) was_typing: bool,
     pub(crate) pacing: Pacing,
     upkeep: Upkeep,
-    is_gpu_lost: Arc<AtomicBool>,
 }
 
 impl Editor {
     pub fn new(creation: &eframe::CreationContext, host: Host, file: Option<SceneFile>) -> Result<Self, RenderError> {
         let (context, graphics) = (&creation.egui_ctx, creation.wgpu_render_state.clone().ok_or(RenderError::NoGpu)?);
         theme::install(context);
-        let (is_lost, waker) = (host.is_gpu_lost.clone(), context.clone());
-        graphics.device.set_device_lost_callback(move |_, _| {
-            is_lost.store(true, Ordering::Relaxed);
-            waker.request_repaint();
-        });
+        context.add_plugin(TextureCopies::default());
+        // Every shortcut is a command, and so is on the shortcut sheet.
+        context.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
         let preferences = creation.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY));
         let mut editor = Self {
             context: context.clone(),
             session: Session::new(preferences.unwrap_or_default()),
             canvas: Canvas::default(),
-            viewport: Viewport::new(graphics)?,
+            viewport: Viewport::new(graphics, context)?,
             inspector: Inspector::default(),
             outliner: Outliner::default(),
             shader: ShaderPanel::default(),
@@ -89,7 +83,6 @@ impl Editor {
             was_typing: false,
             pacing: Pacing::default(),
             upkeep: Upkeep::install(context),
-            is_gpu_lost: host.is_gpu_lost,
         };
         for path in &editor.session.preferences.recent {
             editor.fonts.cover(&path.to_string_lossy());
@@ -147,15 +140,13 @@ impl Editor {
 
 impl eframe::App for Editor {
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
-        if !self.is_gpu_lost.load(Ordering::Relaxed) {
-            self.hold_close_request();
+        match self.is_gpu_lost() {
+            true => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
+            false => self.hold_close_request(),
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        if self.is_gpu_lost.load(Ordering::Relaxed) {
-            return self.context.send_viewport_cmd(egui::ViewportCommand::Close);
-        }
         self.session.take_lowered();
         self.answer_close_request();
         // A press may pick a shape, or start a drag from the values that the gizmo has.
@@ -183,6 +174,10 @@ impl eframe::App for Editor {
         self.session.start_lowering(&self.context);
         crate::thumbnails::tend(&self.context, &mut self.session);
         self.fonts.tend(&self.context);
+        if self.is_gpu_lost() {
+            // egui-wgpu panics if it has anything to draw on a lost device.
+            self.context.graphics_mut(|layers| *layers = Default::default());
+        }
     }
 
     fn raw_input_hook(&mut self, context: &Context, input: &mut egui::RawInput) {

@@ -1,7 +1,11 @@
 //! The device, and the few things that are done with it everywhere.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use pomelo_scene::Problem;
 use wgpu::{BufferUsages, TextureUsages};
+
+use crate::loss::Loss;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RenderError {
@@ -12,6 +16,8 @@ pub enum RenderError {
     NoGpu,
     #[error("the GPU failed: {0}")]
     Device(String),
+    #[error("the GPU was lost ({0})")]
+    Lost(String),
     #[error(transparent)]
     Scene(#[from] Problem),
     #[error("a picture's sides must be from 1 to {limit} pixels, not {width}x{height}")]
@@ -40,9 +46,20 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
+    loss: Loss,
 }
 
 impl Gpu {
+    /// It takes over the device's callbacks for loss and for uncaptured errors. `on_loss` may run on any thread.
+    pub fn new(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        info: wgpu::AdapterInfo,
+        on_loss: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        Self { loss: Loss::watch(&device, on_loss), device, queue, info }
+    }
+
     /// The best adapter, within wgpu's default limits and with no window.
     pub fn open() -> Result<Self, RenderError> {
         let descriptor = wgpu::InstanceDescriptor {
@@ -58,23 +75,39 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| RenderError::NoGpu)?;
         let (device, queue) =
             pollster::block_on(adapter.request_device(&Default::default())).map_err(RenderError::device)?;
-        Ok(Self { device, queue, info: adapter.get_info() })
+        Ok(Self::new(device, queue, adapter.get_info(), || {}))
     }
 
     pub fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
     }
 
-    pub(crate) fn wait(&self) -> Result<(), RenderError> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(RenderError::device)
+    /// Fails once the device is lost. Only a new one can draw again.
+    pub fn status(&self) -> Result<(), RenderError> {
+        self.loss.reason().map_or(Ok(()), |reason| Err(RenderError::Lost(reason.into())))
+    }
+
+    /// Waits for all submitted work.
+    pub fn wait(&self) -> Result<(), RenderError> {
+        self.status()?;
+        self.unless_lost(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?.map_err(RenderError::device)?;
+        Ok(())
+    }
+
+    /// Gives the loss of the device in place of what `work` gives, and in place of the panic that it may cause.
+    fn unless_lost<T>(&self, work: impl FnOnce() -> T) -> Result<T, RenderError> {
+        let result = catch_unwind(AssertUnwindSafe(work));
+        self.status().map(|()| result.unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     /// Runs `work`, and turns what the device objects to into an error.
     pub(crate) fn checked<T>(&self, work: impl FnOnce() -> Result<T, RenderError>) -> Result<T, RenderError> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [OutOfMemory, Internal, Validation].map(|filter| self.device.push_error_scope(filter));
-        let result = work();
+        use wgpu::ErrorFilter::{Internal, Validation};
+        // Running out of memory is left uncaptured, which makes it a loss.
+        let scopes = [Internal, Validation].map(|filter| self.device.push_error_scope(filter));
+        let result = self.unless_lost(work);
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        let result = result?;
         errors.last().map_or(result, |error| Err(RenderError::device(error)))
     }
 
@@ -109,11 +142,13 @@ impl Gpu {
         bytes: usize,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Vec<u8>, RenderError> {
-        let buffer = self.buffer("read back", bytes, BufferUsages::MAP_READ);
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        copy(&mut encoder, &buffer);
-        self.queue.submit([encoder.finish()]);
-        self.mapped_bytes(&buffer)
+        self.checked(|| {
+            let buffer = self.buffer("read back", bytes, BufferUsages::MAP_READ);
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            copy(&mut encoder, &buffer);
+            self.queue.submit([encoder.finish()]);
+            self.mapped_bytes(&buffer)
+        })
     }
 
     /// What a readable buffer holds once all submitted work is done.

@@ -12,6 +12,7 @@ mod gpu;
 mod grid;
 mod layer;
 mod layouts;
+mod loss;
 pub mod output;
 mod pace;
 mod renderer;

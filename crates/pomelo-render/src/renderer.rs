@@ -39,7 +39,7 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Result<Self, RenderError> {
         Ok(Self {
-            tracer: Tracer::new(gpu)?,
+            tracer: gpu.checked(|| Tracer::new(gpu))?,
             pace: Pace::default(),
             current: None,
             first_view: None,

@@ -28,6 +28,9 @@ pub const TO_TEST: &[&str] = &[
     // Readers of meshes.
     "admesh",
     "prusa-slicer",
+    // A real window, and keys for it.
+    "xdotool",
+    "xvfb",
 ];
 
 /// Installs what npm/package-lock.json lists, for the tests. Any Node.js that is already there will do.

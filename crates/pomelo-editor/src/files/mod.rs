@@ -41,6 +41,10 @@ impl Files {
             closing: Closing::No,
         }
     }
+
+    pub fn is_quitting(&self) -> bool {
+        self.closing == Closing::Agreed
+    }
 }
 
 fn name_of(path: &Path) -> String {

@@ -136,7 +136,7 @@ impl Drop for Recovery {
 impl Editor {
     pub(super) fn protect_work(&mut self) {
         let (session, Some(recovery)) = (&mut self.session, &self.files.recovery) else { return };
-        let is_at_risk = session.is_unsaved() && self.files.closing != super::Closing::Agreed;
+        let is_at_risk = session.is_unsaved() && !self.files.is_quitting();
         let state = Some(([session.opened, session.history().revision(), session.drafts.revision], is_at_risk));
         if std::mem::replace(&mut self.files.protected, state) != state {
             let work = || Box::new(Work { scene: session.scene_with_view(), origin: session.path.clone() });

@@ -92,10 +92,14 @@ impl PicturePanel {
         self.preview.is_busy()
     }
 
+    pub fn restart_preview(&mut self) {
+        self.preview = Preview::default();
+    }
+
     /// Every frame, whether or not it is open.
     pub fn tend(&mut self, context: &egui::Context, out: &mut Requests) {
         if !self.is_open {
-            self.preview = Preview::default();
+            self.restart_preview();
         }
         let notice = match Job::take(&mut self.job) {
             None => return,

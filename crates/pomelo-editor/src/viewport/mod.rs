@@ -67,7 +67,7 @@ pub struct Viewport {
     pub rect: Rect,
     /// With its toolbar and the timeline.
     panel: Rect,
-    picture: Picture,
+    pub picture: Picture,
     status: Result<Status, RenderError>,
     /// When the picture began to wait for a shader or a slow GPU, by the window's clock.
     waiting_since: Option<f64>,
@@ -85,11 +85,13 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(graphics: eframe::egui_wgpu::RenderState) -> Result<Self, RenderError> {
+    pub fn new(graphics: eframe::egui_wgpu::RenderState, context: &egui::Context) -> Result<Self, RenderError> {
+        let mut picture = Picture::default();
+        picture.attach(graphics, context)?;
         Ok(Self {
             rect: Rect::NOTHING,
             panel: Rect::NOTHING,
-            picture: Picture::new(graphics)?,
+            picture,
             status: Ok(Status::Drawing),
             waiting_since: None,
             samples: 2,
@@ -110,6 +112,11 @@ impl Viewport {
 
     pub fn panel(&self) -> Rect {
         if self.rect.is_positive() { self.panel } else { Rect::NOTHING }
+    }
+
+    /// The timeline, under the picture.
+    pub fn timeline(&self) -> Rect {
+        self.panel().with_min_y(self.rect.bottom())
     }
 
     /// Whether a drag or a menu has the keyboard.

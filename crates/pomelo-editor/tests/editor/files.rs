@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use egui::{Event, Key, ViewportCommand, ViewportEvent};
 use pomelo_editor::Host;
@@ -166,6 +165,8 @@ fn a_file_changed_on_disk_reloads_or_asks() {
     editor.frames(2);
     editor.click("Keep my changes");
     assert!(editor.scene().nodes.contains_key("ball") && editor.session().is_unsaved());
+    editor.press(CTRL, Key::S);
+    assert!(!editor.session().is_unsaved(), "it is not asked again");
 }
 
 fn protected(host: &Host) -> Driver {
@@ -200,17 +201,30 @@ fn each_window_leaves_its_own_work_for_the_next_start() {
 }
 
 #[test]
-fn a_lost_gpu_closes_the_window_and_keeps_the_work() {
-    let folder = tempfile::tempdir().unwrap();
-    let host = Host { recovery_folder: Some(folder.path().into()), ..Host::default() };
-    let mut editor = protected(&host);
+fn a_lost_gpu_closes_the_window_with_no_question_and_nothing_to_paint() {
+    let mut editor = Start { scene: Some(PAIR.into()), ..Start::default() }.open();
     editor.fill("ball: radius", "2");
     editor.device.destroy();
-    _ = editor.device.poll(wgpu::PollType::wait_indefinitely());
-    editor.frames(1);
-    assert!(host.is_gpu_lost.load(Ordering::Relaxed) && editor.commands.contains(&ViewportCommand::Close));
-    drop(editor);
-    assert!(is_changed(&kept(&host)[0]));
+    editor.press(NONE, Key::Num1);
+    editor.wait_until(|editor| editor.commands.contains(&ViewportCommand::Close));
+    close(&mut editor);
+    assert!(!editor.commands.contains(&ViewportCommand::CancelClose) && editor.harness.output().shapes.is_empty());
+    assert!(is_changed(editor.scene()));
+}
+
+#[test]
+fn saving_asks_before_it_replaces_an_edit_that_could_not_be_reloaded() {
+    let mut editor = graph(PAIR);
+    fs::write(editor.path("scene.ron"), "Scene(half typed").unwrap();
+    editor.wait_until(|editor| editor.notice().starts_with("Not reloaded"));
+    editor.press(CTRL, Key::S);
+    editor.press(NONE, Key::Enter);
+    assert_eq!(fs::read(editor.path("scene.ron")).unwrap(), b"Scene(half typed");
+    editor.press(CTRL, Key::S);
+    editor.click("Replace");
+    editor.fill("ball: radius", "2");
+    editor.press(CTRL, Key::S);
+    assert!(is_changed(&Scene::load(&editor.path("scene.ron")).unwrap()));
 }
 
 #[test]

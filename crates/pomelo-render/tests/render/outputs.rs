@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{Vec3, vec3};
 use image::{AnimationDecoder, RgbaImage};
 use pomelo_render::output::{Animation, Format, Output, OutputError};
-use pomelo_render::{Layer, RenderError, Renderer, Shot, Way};
+use pomelo_render::{Gpu, Layer, RenderError, Renderer, Shot, Way};
 use pomelo_scene::Scene;
 
 use crate::{GPU, assert_alike, percent_off, shot, still};
@@ -133,4 +133,18 @@ fn cancelling_leaves_existing_files_as_they_were() {
 
     write(&first, &folder.path().join("a.png"), four_frames(), 1.0).unwrap();
     assert!(image::open(folder.path().join("a-0000.png")).is_ok());
+}
+
+#[test]
+fn a_device_that_is_destroyed_midway_is_an_error() {
+    let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::open().unwrap());
+    let output = Output { shot: balls(Layer::Color, Way::Pruned), format: Format::Gif, animation: four_frames() };
+    let result = output.write(&mut Renderer::new(&gpu).unwrap(), &folder.path().join("a.gif"), &mut |done| {
+        if done > 0.4 {
+            gpu.device.destroy();
+        }
+        ControlFlow::Continue(())
+    });
+    assert!(matches!(result, Err(OutputError::Render(RenderError::Lost(_)))), "{result:?}");
+    assert!(names_in(folder.path()).is_empty() && matches!(Renderer::new(&gpu), Err(RenderError::Lost(_))));
 }

@@ -2,6 +2,8 @@
 
 mod commands;
 mod exports;
+#[cfg(target_os = "linux")]
+mod lost_gpu;
 mod mesh;
 #[cfg(target_os = "linux")]
 mod mishaps;
