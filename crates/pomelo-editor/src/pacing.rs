@@ -13,11 +13,15 @@ pub struct Pacing {
     waiting: VecDeque<Event>,
     /// What a press opens takes a frame to appear before it can be typed into.
     is_resting: bool,
+    /// Whether something has been cut or copied since the window got the focus.
+    pub has_copied: bool,
+    /// Whether V's press has come, as a key or as a paste.
+    is_v_down: bool,
 }
 
 impl Pacing {
     pub fn admit(&mut self, context: &Context, events: &mut Vec<Event>, is_editor_waiting: bool) {
-        self.waiting.extend(events.drain(..));
+        events.drain(..).for_each(|event| self.enqueue(event));
         if is_editor_waiting {
             // The dialog that says so is gone a frame after the wait.
             self.is_resting = true;
@@ -45,6 +49,22 @@ impl Pacing {
         if self.is_resting || !self.waiting.is_empty() {
             context.request_repaint();
         }
+    }
+
+    /// With an empty clipboard, egui-winit reports nothing of Ctrl+V but the release of V. A copy that is still under
+    /// way would be missed, so that release stands for a paste of nothing yet.
+    fn enqueue(&mut self, event: Event) {
+        match event {
+            Event::Cut | Event::Copy => self.has_copied = true,
+            Event::WindowFocused(_) => self.has_copied = false,
+            Event::Paste(_) | Event::Key { key: Key::V, pressed: true, .. } => self.is_v_down = true,
+            Event::Key { key: Key::V, pressed: false, .. } => {
+                let was_swallowed = !std::mem::take(&mut self.is_v_down);
+                self.waiting.extend((was_swallowed && self.has_copied).then(|| Event::Paste(String::new())));
+            }
+            _ => {}
+        }
+        self.waiting.push_back(event);
     }
 
     /// Whether all input so far has had its effect.

@@ -165,7 +165,7 @@ fn editing() -> Vec<Action> {
         edit("Paste", paste).after(copy),
         edit("Cut", keys(CTRL, &[Key::X])),
         edit("Delete", keys(NONE, &[Key::Delete])),
-        edit("Delete and reconnect", keys(SHIFT, &[Key::X])).after(on(&["pair"])),
+        edit("Delete and reconnect", keys(CTRL, &[Key::Delete])).after(on(&["pair"])),
         edit("Group", keys(CTRL, &[Key::G])),
         edit("Ungroup", keys(CTRL | SHIFT, &[Key::G])).after(on(&["part"])),
         edit("Undo, redo", keys(CTRL, &[Key::Z, Key::Y, Key::Z])).after(keys(CTRL, &[Key::D])),
@@ -182,7 +182,7 @@ fn editing_all() -> Vec<Action> {
         edit("All: duplicate", keys(CTRL, &[Key::D])),
         edit("All: paste", paste).after(copy),
         edit("All: delete", keys(NONE, &[Key::Delete])),
-        edit("All: delete and reconnect", keys(SHIFT, &[Key::X])),
+        edit("All: delete and reconnect", keys(CTRL, &[Key::Delete])),
         edit("All: group", keys(CTRL, &[Key::G])),
         edit("All: ungroup", keys(CTRL | SHIFT, &[Key::G])).after(keys(CTRL, &[Key::G])),
     ];

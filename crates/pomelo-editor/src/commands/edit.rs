@@ -2,7 +2,7 @@
 
 use egui::{Key, ViewportCommand, vec2};
 use egui_phosphor::regular as icon;
-use pomelo_scene::{Edit, History, Scene, layout};
+use pomelo_scene::{Edit, History, Name, Scene, layout};
 
 use super::Item::{self, Do, Gap};
 use super::{Command, ctrl, ctrl_shift, has_selection, key, shift};
@@ -37,14 +37,16 @@ static REDO: Command =
         .keys(&[ctrl_shift(Key::Z), ctrl(Key::Y)])
         .when(|session| session.history().can_redo());
 
-pub static CUT: Command = Command::new("Cut", icon::SCISSORS, |editor| copy_then(editor, DELETE.run))
-    .keys(&[ctrl(Key::X)])
-    .when(has_selection);
+pub static CUT: Command =
+    Command::new("Cut", icon::SCISSORS, |editor| copy_then(editor, |editor| editor.edit_selection(Edit::Remove)))
+        .keys(&[ctrl(Key::X)])
+        .when(has_selection);
 
 pub static COPY: Command =
     Command::new("Copy", icon::COPY, |editor| copy_then(editor, |_| {})).keys(&[ctrl(Key::C)]).when(has_selection);
 
 fn copy_then(editor: &mut Editor, then: fn(&mut Editor)) {
+    editor.pacing.has_copied = true;
     let session = &editor.session;
     let (mut scene, group, names) =
         (session.scene().clone(), session.group().cloned(), session.selection.names().to_vec());
@@ -69,6 +71,10 @@ static PASTE: Command =
 
 /// Takes a whole scene, or some lines of its nodes.
 pub fn paste(editor: &mut Editor, text: &str) {
+    if text.is_empty() {
+        // The clipboard was empty at the press, and a copy may have filled it since.
+        return (PASTE.run)(editor);
+    }
     let (text, spot) = (text.to_owned(), editor.free_spot());
     editor.wait_for(
         "Pasting…",
@@ -95,14 +101,27 @@ pub static DUPLICATE: Command = Command::new("Duplicate", icon::COPY_SIMPLE, |ed
 .keys(&[ctrl(Key::D), shift(Key::D)])
 .when(has_selection);
 
-pub static DELETE: Command = Command::new("Delete", icon::TRASH, |editor| editor.edit_selection(Edit::Remove))
-    .keys(&[key(Key::Delete), key(Key::Backspace), key(Key::X)])
+/// Backspace is too near to typing to delete with, but a Mac's keyboard has no other such key.
+pub const DELETE_KEY: Key = if cfg!(target_os = "macos") { Key::Backspace } else { Key::Delete };
+
+pub static DELETE: Command = Command::new("Delete", icon::TRASH, |editor| delete(editor, Edit::Remove))
+    .keys(&[key(DELETE_KEY)])
     .when(has_selection);
 
 pub static DISSOLVE: Command =
-    Command::new("Delete and reconnect", icon::LINE_SEGMENT, |editor| editor.edit_selection(Edit::Dissolve))
-        .keys(&[ctrl(Key::Delete), ctrl(Key::Backspace), shift(Key::X)])
+    Command::new("Delete and reconnect", icon::LINE_SEGMENT, |editor| delete(editor, Edit::Dissolve))
+        .keys(&[ctrl(DELETE_KEY)])
         .when(has_selection);
+
+/// It says what went, since the selection may be out of sight.
+fn delete(editor: &mut Editor, edit: fn(Vec<Name>) -> Edit) {
+    let what = match editor.session.selection.names() {
+        [name] => name.to_string(),
+        names => widgets::count(names.len(), "node"),
+    };
+    editor.session.say(format!("Deleted {what}. {} undoes that", UNDO.shortcut(&editor.context)));
+    editor.edit_selection(edit);
+}
 
 pub static RENAME: Command = Command::new("Rename", icon::PENCIL_SIMPLE, |editor| {
     editor.session.preferences.show_graph();

@@ -1,4 +1,4 @@
-//! What the pointer does, in words, for the shortcut sheet and the status bar.
+//! What the pointer does, and the keys that are not commands, in words, for the shortcut sheet and the status bar.
 
 use super::Place::{self, Graph, Viewport};
 
@@ -39,6 +39,17 @@ pub const GESTURES: &[Gesture] = &[
     listed(Viewport, "Shift+click", "Add to the selection"),
     listed(Viewport, "Shift+drag a size", "Grow both ways"),
     listed(Viewport, "Right-click a point", "Remove it"),
+    listed(Viewport, "Delete on a keyframe", "Remove it"),
     listed(Viewport, "Shift+drag", "Pan"),
     listed(Viewport, "Two fingers", "Orbit, or pinch to zoom"),
+];
+
+/// What is done, and by which keys, while a field, a list, a dialog or a drag has the keyboard.
+pub const FOCUS_KEYS: &[(&str, &str)] = &[
+    ("Accept", "Enter"),
+    ("Cancel, or take a drag back", "Escape"),
+    ("Next, previous field", "Tab, Shift+Tab"),
+    ("Next choice or button", "Up, Down, Left, Right"),
+    ("Press the button", "Space, Enter"),
+    ("Apply code", "Ctrl+Enter"),
 ];

@@ -98,6 +98,10 @@ impl Command {
         self.keys.first().map(|keys| context.format_shortcut(keys)).unwrap_or_default()
     }
 
+    pub fn all_shortcuts(&self, context: &Context) -> String {
+        self.keys.iter().map(|keys| context.format_shortcut(keys)).collect::<Vec<_>>().join(", ")
+    }
+
     /// Runs it if it is enabled, which an edit earlier in the frame may have changed.
     pub fn attempt(&self, editor: &mut Editor) {
         if (self.is_enabled)(&editor.session) {

@@ -29,6 +29,7 @@ pub fn take_shortcuts(editor: &Editor) -> Requests {
     }
     let (is_typing, place) = (context.text_edit_focused() || editor.was_typing, place_of_pointer(editor));
     let is_navigating = context.memory(|memory| memory.focused().is_some());
+    let is_over_timeline = context.pointer_latest_pos().is_some_and(|at| editor.viewport.timeline().contains(at));
     // A text field keeps its own keys, and a button that was reached with Tab keeps Space and Enter.
     let is_free = |menu: &str, keys: &KeyboardShortcut| match () {
         _ if is_typing => keys.modifiers.command && matches!(menu, "File" | "Window"),
@@ -37,6 +38,8 @@ pub fn take_shortcuts(editor: &Editor) -> Requests {
     let meant = |event: &Event| match *event {
         Event::Copy if !is_typing => Some(&edit::COPY),
         Event::Cut if !is_typing => Some(&edit::CUT),
+        // There it removes a keyframe.
+        Event::Key { key: edit::DELETE_KEY, .. } if is_over_timeline => None,
         Event::Key { key, pressed: true, modifiers, .. } => MENUS.iter().find_map(|(menu, items)| {
             let is_pressed =
                 |keys| is_free(menu, keys) && keys.logical_key == key && modifiers.matches_exact(keys.modifiers);

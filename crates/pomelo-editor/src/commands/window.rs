@@ -1,6 +1,6 @@
 //! The Window menu.
 
-use egui::{Key, Theme};
+use egui::{Key, Theme, gui_zoom};
 use egui_phosphor::regular as icon;
 
 use super::Item::{self, Do, Gap, More};
@@ -20,6 +20,9 @@ pub const MENU: &[Item] = &[
     Do(&SHADER),
     Do(&SIDEBAR),
     Do(&THEME),
+    Do(&LARGER),
+    Do(&SMALLER),
+    Do(&USUAL_SIZE),
     Gap,
     Do(&PALETTE),
     Do(&SHORTCUTS),
@@ -65,6 +68,18 @@ pub static SIDEBAR: Command =
 static THEME: Command = Command::new("Switch light and dark theme", icon::CIRCLE_HALF, |editor| {
     editor.context.set_theme(if editor.context.theme() == Theme::Dark { Theme::Light } else { Theme::Dark });
 });
+
+static LARGER: Command =
+    Command::new("Larger interface", icon::MAGNIFYING_GLASS_PLUS, |editor| gui_zoom::zoom_in(&editor.context))
+        .keys(&[ctrl(Key::Plus), ctrl(Key::Equals)]);
+
+static SMALLER: Command =
+    Command::new("Smaller interface", icon::MAGNIFYING_GLASS_MINUS, |editor| gui_zoom::zoom_out(&editor.context))
+        .keys(&[ctrl(Key::Minus)]);
+
+static USUAL_SIZE: Command =
+    Command::new("Interface at its usual size", icon::MAGNIFYING_GLASS, |editor| editor.context.set_zoom_factor(1.0))
+        .keys(&[ctrl(Key::Num0)]);
 
 pub static PALETTE: Command = Command::new("Command palette…", icon::COMMAND, open_palette).keys(&[
     ctrl(Key::K),

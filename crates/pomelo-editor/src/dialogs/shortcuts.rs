@@ -3,7 +3,7 @@
 use egui::{Align, Context, FontId, ScrollArea, Ui, vec2};
 
 use super::{Dialog, modal};
-use crate::commands::gestures::GESTURES;
+use crate::commands::gestures::{FOCUS_KEYS, GESTURES};
 use crate::commands::{MENUS, Place, in_menu, with_key_names};
 use crate::requests::Requests;
 use crate::theme::Palette;
@@ -29,7 +29,7 @@ impl Dialog for ShortcutSheet {
             (
                 *title,
                 keyed
-                    .map(|command| (command.title.trim_end_matches('…'), command.shortcut(context)))
+                    .map(|command| (command.title.trim_end_matches('…'), command.all_shortcuts(context)))
                     .collect::<Vec<_>>(),
             )
         });
@@ -37,11 +37,13 @@ impl Dialog for ShortcutSheet {
             let own = GESTURES.iter().filter(|gesture| gesture.place == place);
             (title, own.map(|gesture| (gesture.what, with_key_names(context, gesture.how))).collect())
         });
-        modal(context, "Shortcuts", 1080.0, |ui| {
+        let focused = FOCUS_KEYS.iter().map(|&(what, how)| (what, with_key_names(context, how)));
+        let focused = ("In fields, lists and drags", focused.collect());
+        modal(context, "Shortcuts", 1240.0, |ui| {
             ScrollArea::vertical().min_scrolled_height(context.content_rect().height() - 150.0).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                ui.columns((ui.available_width() / 260.0).max(1.0) as usize, |columns| {
-                    for (title, lines) in keys.chain(gestures) {
+                ui.columns((ui.available_width() / 290.0).max(1.0) as usize, |columns| {
+                    for (title, lines) in keys.chain(gestures).chain([focused]) {
                         if let Some(shortest) =
                             columns.iter_mut().min_by(|a, b| a.cursor().top().total_cmp(&b.cursor().top()))
                         {

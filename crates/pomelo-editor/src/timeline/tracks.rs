@@ -5,6 +5,7 @@ use pomelo_scene::{Edit, Name, Resolved};
 
 use super::{CONTROLS, Ruler, keys};
 use crate::Session;
+use crate::commands::edit::DELETE_KEY;
 use crate::requests::Requests;
 use crate::theme::{LINE, Palette};
 use crate::widgets::{self, Field, Scrub};
@@ -168,8 +169,9 @@ impl Track {
         if response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_pressed()) {
             *held = near.map(|time| (self.title.clone(), time));
         }
+        let is_deleting = ui.input(|input| input.key_pressed(DELETE_KEY)) && !ui.text_edit_focused();
         match (held.as_mut().filter(|held| held.0 == self.title), near) {
-            (_, Some(key)) if response.secondary_clicked() => out.edit(self.retime(key, None)),
+            (_, Some(key)) if response.secondary_clicked() || is_deleting => out.edit(self.retime(key, None)),
             (_, None) if response.double_clicked() => {
                 let key =
                     |(name, _): &(Name, _)| Some(keys::set(session, name, time, keys::value_at(session, name, time)?));

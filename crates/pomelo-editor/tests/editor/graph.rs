@@ -141,7 +141,7 @@ fn nodes_are_selected_moved_duplicated_and_deleted() {
     editor.click_at(editor.spot(0.9, 0.9));
     assert!(editor.selected().is_empty());
     editor.press(CTRL, Key::A);
-    editor.press(NONE, Key::X);
+    editor.press(NONE, Key::Delete);
     assert!(editor.scene().nodes.is_empty() && editor.scene().output.is_none());
 }
 

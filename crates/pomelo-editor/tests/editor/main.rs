@@ -2,6 +2,7 @@ mod driver;
 mod exports;
 mod files;
 mod graph;
+mod keys;
 mod large;
 mod meshes;
 mod monkey;

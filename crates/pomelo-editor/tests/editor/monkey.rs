@@ -27,7 +27,7 @@ const KEYS: [(Modifiers, Key); 32] = [
     (NONE, Key::B),
     (NONE, Key::Minus),
     (NONE, Key::L),
-    (SHIFT, Key::X),
+    (CTRL, Key::Delete),
     (SHIFT, Key::D),
     (CTRL, Key::Z),
     (CTRL, Key::Z),

@@ -32,6 +32,11 @@ fn a_shape_is_keyed_retimed_and_played_in_a_loop() {
     has_keys(&editor, &[[0.0, 0.0], [1.5, 0.4], [3.0, 0.8]]);
     editor.click_with(PointerButton::Secondary, NONE, editor.rect("ball center at 1.5 s").center());
     has_keys(&editor, &[[0.0, 0.0], [3.0, 0.8]]);
+    editor.press(CTRL, Key::Z);
+    editor.click("ball center at 1.5 s");
+    editor.press(NONE, Key::Delete);
+    has_keys(&editor, &[[0.0, 0.0], [3.0, 0.8]]);
+    assert!(editor.scene().nodes.contains_key("ball"), "Delete takes the key under the pointer, and not the shape");
 
     editor.click("Loop");
     assert_eq!(editor.session().playback.range, Some([0.0, 3.0]));
