@@ -59,6 +59,7 @@ pub fn settings(setup: &Setup, extent: &Extent) -> Vec<(&'static str, &'static s
         ("FORWARD", "", Vector(view.axes().z_axis)),
         ("LENS", "The tangent of half the vertical field of view.", Number(view.half_height())),
         ("ORTHOGRAPHIC", "", Flag(view.orthographic)),
+        ("FITTED", "Whether the camera backs off in a picture that is taller than it is wide.", Flag(view.is_fitted)),
         ("LIGHT", "The light, and its shadows.", Vector(light.position)),
         ("AMBIENT", "", Number(light.ambient)),
         ("SHADOWS", "", Flag(render.shadows)),
@@ -71,6 +72,7 @@ pub fn settings(setup: &Setup, extent: &Extent) -> Vec<(&'static str, &'static s
         ("MAX_STEPS", "", Count(render.max_steps)),
         ("MODEL_CENTER", "", Vector(setup.framing.center())),
         ("MODEL_RADIUS", "", Number(setup.radius())),
+        ("MAGNITUDE", "The greatest coordinate that a formula rounds.", Number(extent.magnitude)),
         ("BOX_LOW", "A box around every shape that is not endless.", Vector(detail.low)),
         ("BOX_HIGH", "", Vector(detail.high)),
         (

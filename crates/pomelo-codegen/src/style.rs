@@ -7,6 +7,9 @@ use pomelo_scene::Look;
 /// The most steps that a march takes past `max_steps`.
 pub const STRIDES: u32 = 192;
 
+/// The most samples that probes take to settle one sample of a shadow or of occlusion.
+pub const MOST_SEARCH_STEPS: u32 = 800;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
     Classic,
@@ -36,19 +39,23 @@ impl Style {
             Self::Contours => include_str!("shading/contours.wgsl"),
             Self::Inspect => include_str!("shading/inspect.wgsl"),
         };
-        let is_counted = |word: &str| self == Self::Inspect && word == "safe_step";
+        let is_counted = |word: &str| self == Self::Inspect && word == "room_at";
         let march =
-            wgsl::replace_words(include_str!("shading/march.wgsl"), |word| is_counted(word).then_some("counted_step"));
+            wgsl::replace_words(include_str!("shading/march.wgsl"), |word| is_counted(word).then_some("counted_room"));
         let strides = format!(
             "// A ray that has used up its careful steps gets this many more to search the rest of its way.\nconst STRIDES = {STRIDES};"
         );
+        let search_steps = format!("const MOST_SEARCH_STEPS = {MOST_SEARCH_STEPS};");
         let shared = [
             include_str!("shading/material.wgsl"),
             include_str!("shading/rays.wgsl"),
             include_str!("shading/spot.wgsl"),
+            include_str!("shading/probe.wgsl"),
+            include_str!("shading/penumbra.wgsl"),
+            include_str!("shading/occlusion.wgsl"),
         ];
         let mut library = pomelo_nodes::library().clone();
-        for text in shared.into_iter().chain([&strides, &march, own]) {
+        for text in shared.into_iter().chain([&strides, &search_steps, &march, own]) {
             library.add(wgsl::items(text));
         }
         library

@@ -36,7 +36,17 @@ fn draw(scene: &Scene, group: Option<&Name>, wire: Wire) -> Option<ColorImage> {
     let pixel = |index: usize| [index / 64 % (SIDE / 8) * 8 + index % 8, index / 64 / (SIDE / 8) * 8 + index % 64 / 8];
     let ray = |[x, y]: [usize; 2]| view.ray(vec2(x as f32, y as f32) + 0.5 - SIDE as f32 / 2.0, SIDE as f32);
     let rays: Vec<_> = (0..SIDE * SIDE).map(pixel).map(ray).collect();
-    let hits: Vec<_> = caster.cast(&rays).into_iter().enumerate().filter(|(_, seen)| seen.gap < 0.6).collect();
+    let sightings = caster.cast(&rays);
+    // A near miss softens an edge. Away from any hit, it is the field coming near 0 with no solid there.
+    let solid: FxHashSet<_> = (0..SIDE * SIDE).filter(|&index| sightings[index].is_hit()).map(pixel).collect();
+    let is_by_solid = |[x, y]: [usize; 2]| {
+        (0..9).any(|near| solid.contains(&[(x + near % 3).wrapping_sub(1), (y + near / 3).wrapping_sub(1)]))
+    };
+    let hits: Vec<_> = sightings
+        .into_iter()
+        .enumerate()
+        .filter(|&(index, seen)| seen.gap < 0.6 && is_by_solid(pixel(index)))
+        .collect();
     let points: Vec<_> = hits.iter().map(|&(index, seen)| rays[index].at(seen.t)).collect();
     let (reach, light) = (view.eye.distance(view.target), view.axes() * Vec3::new(-0.45, 0.65, -0.6));
     let mut image = ColorImage::filled([SIDE; 2], Color32::TRANSPARENT);

@@ -83,6 +83,8 @@ struct Lane {
     t: f32,
     /// Where the last sample was, and its distance.
     last: Option<(f32, f32)>,
+    /// Whether it is still in a solid that the camera is in, which the picture cuts away.
+    is_buried: bool,
     seen: Sighting,
 }
 
@@ -91,14 +93,20 @@ impl Lane {
         !self.seen.is_hit() && self.t < until && self.t <= self.ray.end
     }
 
-    fn sample(&mut self, distance: f32) {
-        if distance <= 0.0 {
-            let t = self.last.map_or(self.t, |(t, above)| t + (self.t - t) * above / (above - distance));
-            self.seen = Sighting { t, gap: 0.0 };
+    /// As in the picture, only a sample deeper than `skin` is a hit. Gives the way left to such a one, if the field falls.
+    fn sample(&mut self, distance: f32, skin: f32) -> f32 {
+        let skin = 6e-8 * self.ray.at(self.t).length() + skin.min(0.02 * self.ray.pixel(self.t));
+        let (last_t, above) = self.last.replace((self.t, distance)).unwrap_or((self.t, f32::INFINITY));
+        self.is_buried = distance < skin && (self.is_buried || self.t == 0.0);
+        if self.is_buried {
+            return f32::INFINITY;
+        } else if distance < -skin {
+            self.seen = Sighting { t: self.t + (self.t - last_t) * distance / (above - distance), gap: 0.0 };
         } else if distance / self.ray.pixel(self.t) < self.seen.gap {
-            self.seen = Sighting { t: self.t, gap: distance / self.ray.pixel(self.t) };
+            self.seen = Sighting { t: self.t, gap: (distance / self.ray.pixel(self.t)).max(f32::MIN_POSITIVE) };
         }
-        self.last = Some((self.t, distance));
+        let to_inside = (distance + 3.0 * skin) * (self.t - last_t) / (above - distance);
+        if to_inside > 0.0 { to_inside.max(3e-7 * self.t) } else { f32::INFINITY }
     }
 }
 
@@ -115,20 +123,28 @@ pub struct Caster<'a> {
     /// The list for what lies outside the frame's detail, if anything does.
     outside: Option<Vec<Entry>>,
     slope: f32,
+    skin: f32,
 }
 
 impl<'a> Caster<'a> {
     pub fn new(program: &'a Program, frame: &'a Frame, tape: &'a Tape) -> Result<Self, Problem> {
         let outside = (frame.extent.beyond != Beyond::Nothing).then(|| tape.outside(program, frame));
         let slope = program.root.map_or(1.0, |root| frame.facts(root).slope.max(1.0));
-        Ok(Self { program, frame, tape, evaluator: Evaluator::new(program, frame, tape)?, outside, slope })
+        let skin = 2e-6 * frame.extent.detail.size().length();
+        Ok(Self { program, frame, tape, evaluator: Evaluator::new(program, frame, tape)?, outside, slope, skin })
     }
 
     /// It is fastest where each run of 64 rays lies close together. A 2D shape is met in the plane z = 0.
     pub fn cast(&mut self, rays: &[Ray]) -> Vec<Sighting> {
         let mut sightings = Vec::with_capacity(rays.len());
         for bundle in rays.chunks(LANES) {
-            let lane = |ray: Ray| Lane { ray, t: ray.start, last: None, seen: Sighting { t: 0.0, gap: f32::INFINITY } };
+            let lane = |ray: Ray| Lane {
+                ray,
+                t: ray.start,
+                last: None,
+                is_buried: false,
+                seen: Sighting { t: 0.0, gap: f32::INFINITY },
+            };
             let mut lanes = from_fn(|index| lane(bundle[index.min(bundle.len() - 1)]));
             if self.program.is_flat() {
                 self.meet_plane(&mut lanes)
@@ -160,7 +176,7 @@ impl<'a> Caster<'a> {
         let points = columns(|index| lanes[index].ray.at(lanes[index].t).with_z(0.0));
         for (lane, distance) in lanes.iter_mut().zip(self.evaluator.distances(&self.tape.whole, &points)) {
             if lane.t > 0.0 && lane.t.is_finite() {
-                lane.sample(distance);
+                lane.sample(distance, self.skin);
             }
         }
     }
@@ -217,9 +233,9 @@ impl<'a> Caster<'a> {
             let going = |index: usize| &lanes[if lanes[index].goes_on(until) { index } else { any }];
             let distances = self.evaluator.distances(list, &columns(|index| going(index).ray.at(going(index).t)));
             for (lane, distance) in lanes.iter_mut().zip(distances).filter(|(lane, _)| lane.goes_on(until)) {
-                lane.sample(distance);
-                let least = lane.ray.pixel(lane.t) * (0.3 + 0.05 * step as f32);
-                lane.t = (lane.t + (distance / slope).max(least)).min(until);
+                let to_inside = lane.sample(distance, self.skin);
+                let least = to_inside.min(lane.ray.pixel(lane.t) * (0.3 + 0.05 * step as f32));
+                lane.t = (lane.t + (distance.abs() / slope).max(least)).min(until);
             }
         }
         lanes.iter_mut().for_each(|lane| lane.t = lane.t.max(until));

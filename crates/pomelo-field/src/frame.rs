@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 use pomelo_nodes::{Aabb, Span};
 use pomelo_scene::Problem;
 
-use crate::analysis::{Analysis, Extent, Facts, Fence};
+use crate::analysis::{Analysis, Beyond, Extent, Facts, Fence};
 use crate::kernel::Kernels;
 use crate::{Action, Form, Id, Program, Rate};
 
@@ -21,6 +21,14 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Enough of one to compute distances with, while the analysis is still under way.
+    pub(crate) fn provisional(program: &Program, values: &[Vec4], facts: &[Facts]) -> Self {
+        let mut values = values.to_vec();
+        program.fill_bounds(&mut values, |_, operand| facts[operand.index()]);
+        let extent = Extent { bounds: Aabb::ENDLESS, detail: Aabb::ENDLESS, beyond: Beyond::Anything, magnitude: 0.0 };
+        Self { time: 0.0, is_free: false, values, facts: facts.to_vec(), extent }
+    }
+
     pub fn value(&self, id: Id) -> Vec4 {
         self.values[id.index()]
     }
@@ -42,24 +50,29 @@ impl Program {
 
     fn frame(&self, time: f32, is_free: bool) -> Result<Frame, Problem> {
         let mut values = self.values(time)?;
+        self.check_counts(&values)?;
         let (facts, extent) = self.analysis(&values, is_free).run()?;
         let lasting = std::cell::LazyCell::new(|| if is_free { None } else { self.lasting_facts(time) });
+        self.fill_bounds(&mut values, |gather, operand| {
+            // Where they shape the distance itself, they are those of an export, so that the two agree.
+            let always = self.has_gap(gather).then(|| lasting.as_ref()).flatten().map(|facts| facts[operand.index()]);
+            always.filter(|always| !always.bounds.is_endless()).unwrap_or(facts[operand.index()])
+        });
+        Ok(Frame { time, is_free, values, facts, extent })
+    }
+
+    /// Gives each loop the bounds of what it repeats, from the facts for that loop and its operand.
+    fn fill_bounds(&self, values: &mut [Vec4], facts: impl Fn(Id, Id) -> Facts) {
+        let far = Vec3::splat(pomelo_nodes::EMPTY_DISTANCE);
         for (id, shape) in self.shapes() {
-            if let Form::Gather { corners, operand, .. } = shape.form {
-                let mut bounds = facts[operand.index()].bounds;
-                // Where the corners shape the distance itself, they are those of an export, so that the two agree.
-                let next = self.ops.get(id.index() + 1).and_then(|op| op.shape());
-                if next.is_some_and(|next| matches!(next.form, Form::Adjust { call: Some(_), .. })) {
-                    let always = lasting.as_ref().map(|facts| facts[operand.index()].bounds);
-                    bounds = always.filter(|always| !always.is_endless()).unwrap_or(bounds);
-                }
-                let bounds = if bounds.is_empty() { Aabb::centred(Vec3::ZERO) } else { bounds };
-                let far = Vec3::splat(pomelo_nodes::EMPTY_DISTANCE);
+            if let Form::Gather { corners, level, operand, .. } = shape.form {
+                let facts = facts(id, operand);
+                let bounds = if facts.bounds.is_empty() { Aabb::centred(Vec3::ZERO) } else { facts.bounds };
                 values[corners[0].index()] = bounds.low.clamp(-far, far).extend(0.0);
                 values[corners[1].index()] = bounds.high.clamp(-far, far).extend(0.0);
+                values[level.index()] = Vec4::splat(facts.level.min(far.x));
             }
         }
-        Ok(Frame { time, is_free, values, facts, extent })
     }
 
     /// The facts that hold at any time, if time or a parameter can change any.
@@ -78,9 +91,9 @@ impl Program {
         self.analysis(&frame.values, frame.is_free).fences()
     }
 
-    fn analysis(&self, values: &[Vec4], is_free: bool) -> Analysis<'_> {
+    fn analysis<'a>(&'a self, values: &'a [Vec4], is_free: bool) -> Analysis<'a> {
         let parameters: Vec<_> = self.scene.parameters.values().collect();
-        Analysis::new(self, |id| match (&self[id].action, self[id].rate) {
+        Analysis::new(self, values, is_free, |id| match (&self[id].action, self[id].rate) {
             (Action::Time, _) if is_free => Some(Span::within(Aabb::ENDLESS)),
             (&Action::Parameter(place), _) if is_free => {
                 let parameter = parameters[place];
@@ -92,7 +105,7 @@ impl Program {
         })
     }
 
-    fn values(&self, time: f32) -> Result<Vec<Vec4>, Problem> {
+    pub(crate) fn values(&self, time: f32) -> Result<Vec<Vec4>, Problem> {
         let parameters: Vec<_> = self.scene.parameters.values().map(|parameter| parameter.value).collect();
         let (mut kernels, mut rows) = (Kernels::default(), Vec::<[f32; 1]>::new());
         let mut values = Vec::with_capacity(self.ops.len());

@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 
 use crate::kept::Kept;
 
-/// The place of an operation in its program. An operation uses only earlier ones.
+/// The place of an operation in its program. An operation uses only earlier ones, except that one which varies from
+/// point to point may use any that does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u32);
 
@@ -48,6 +49,8 @@ pub enum Purpose {
     Space,
     /// Which copy is being visited.
     Index,
+    /// A 2D shape's middle and depth: see [`Hooks::disc`](pomelo_nodes::Hooks::disc).
+    Disc,
     /// A conversion, or the ends of a loop.
     Helper,
 }
@@ -59,8 +62,8 @@ pub enum Action {
     Time,
     /// The scene's parameter at this place in the order of names.
     Parameter(usize),
-    /// A corner of a repeated shape's bounds, which the frame fills in.
-    Corner,
+    /// A corner of a repeated shape's bounds, or the level at which they hold. The frame fills it in.
+    Bound,
     Call(Call, Purpose),
     /// Opens a loop over a block of cells, and yields the current one. All up to its [`Form::Gather`] is the body.
     Cell {
@@ -98,6 +101,7 @@ pub enum Form {
     Gather {
         cell: Id,
         corners: [Id; 2],
+        level: Id,
         operand: Id,
     },
 }
@@ -252,7 +256,8 @@ impl Program {
     pub fn needed(&self, surfaces: bool) -> Vec<bool> {
         let mut needed = vec![false; self.ops.len()];
         self.root.inspect(|root| needed[root.index()] = true);
-        for id in self.ids().rev() {
+        let those = |vary: bool| self.ids().rev().filter(move |&id| self.varies(id) == vary);
+        for id in those(true).chain(those(false)) {
             if needed[id.index()] {
                 self[id].each_source(surfaces, |source| needed[source.index()] = true);
             }

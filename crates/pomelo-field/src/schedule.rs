@@ -34,7 +34,17 @@ impl Tape {
     }
 
     pub(crate) fn scheduled(program: &Program, takes_any_leaf: bool) -> Self {
-        let steps = Scheduler::new(program, takes_any_leaf).run();
+        Self::of_steps(program, Scheduler::new(program, takes_any_leaf).run(program.root))
+    }
+
+    /// For one shape, in its own space. All that varies in it must follow from the point of that space.
+    pub(crate) fn of_shape(program: &Program, shape: Id) -> Self {
+        let (mut scheduler, point) = (Scheduler::new(program, false), program.node(shape).point);
+        scheduler.is_stored[point.index()] = true;
+        Self { point: Some(point), ..Self::of_steps(program, scheduler.run(Some(shape))) }
+    }
+
+    fn of_steps(program: &Program, steps: Vec<(Step, Id)>) -> Self {
         let mut tape = Self { registers: vec![None; program.ops.len()], ..Self::default() };
         tape.allocate(program, &steps);
         let shapes_distance = program.needed(false);
@@ -145,8 +155,8 @@ impl<'a> Scheduler<'a> {
         Self { program, takes_any_leaf, users, pressure, is_stored: vec![false; program.ops.len()], steps: Vec::new() }
     }
 
-    fn run(mut self) -> Vec<(Step, Id)> {
-        let mut tasks: Vec<_> = self.program.root.map(Task::Shape).into_iter().collect();
+    fn run(mut self, root: Option<Id>) -> Vec<(Step, Id)> {
+        let mut tasks: Vec<_> = root.map(Task::Shape).into_iter().collect();
         while let Some(task) = tasks.pop() {
             let start = tasks.len();
             match task {

@@ -14,13 +14,26 @@ pub struct View {
     /// Vertical, in degrees.
     pub fov: f32,
     pub orthographic: bool,
+    /// Whether it is to hold a model that fills a square picture, and so backs off in a narrower one.
+    pub is_fitted: bool,
 }
 
 impl View {
-    /// The view from `direction` in which `bounds` fills the height of the picture.
+    /// The view from `direction` in which `bounds` fills the shorter side of the picture.
     pub fn framing(self, bounds: Aabb, direction: Vec3) -> Self {
         let distance = 1.05 * bounds.size().length() / 2.0 / (self.fov.to_radians() / 2.0).sin();
-        Self { target: bounds.center(), eye: bounds.center() + direction.normalize_or(Vec3::Z) * distance, ..self }
+        let eye = bounds.center() + direction.normalize_or(Vec3::Z) * distance;
+        Self { target: bounds.center(), eye, is_fitted: true, ..self }
+    }
+
+    /// As it is in a picture this many times as wide as it is high. `camera_ray` in rays.wgsl does the same.
+    pub fn in_picture(self, aspect: f32) -> Self {
+        let backs_off = self.is_fitted && aspect > 0.0 && aspect < 1.0;
+        Self {
+            eye: if backs_off { self.target.lerp(self.eye, 1.0 / aspect) } else { self.eye },
+            is_fitted: false,
+            ..self
+        }
     }
 
     /// The unit vectors that point right, up and forward.
@@ -39,7 +52,7 @@ impl View {
 }
 
 impl From<View> for Camera {
-    fn from(View { eye, target, up, fov, orthographic }: View) -> Self {
+    fn from(View { eye, target, up, fov, orthographic, .. }: View) -> Self {
         Self { eye: Some(eye), target: Some(target), up, fov, orthographic }
     }
 }
@@ -77,9 +90,13 @@ impl Program {
         let (camera, light) = (self.scene.camera, self.scene.light);
         let Camera { up, fov, orthographic, .. } = camera;
         let direction = if self.is_flat() { Vec3::Z } else { vec3(1.0, 0.8, 1.7) };
-        let fitted = View { eye: Vec3::Z, target: Vec3::ZERO, up, fov, orthographic }.framing(framing, direction);
+        let fitted = View { eye: Vec3::Z, target: Vec3::ZERO, up, fov, orthographic, is_fitted: true };
+        let fitted = fitted.framing(framing, direction);
         let target = camera.target.unwrap_or(fitted.target);
-        let view = View { eye: camera.eye.unwrap_or(target + fitted.eye - fitted.target), target, ..fitted };
+        // A target that is given may be off the model's middle, so the eye stands back to hold the farther side too.
+        let backing = 1.0 + target.distance(fitted.target) / radius;
+        let eye = camera.eye.unwrap_or(target + (fitted.eye - fitted.target) * backing);
+        let view = View { eye, target, is_fitted: camera.eye.is_none(), ..fitted };
         let light = Lighting {
             position: light.position.unwrap_or(framing.center() + vec3(-5.0, 12.0, 8.0) * radius),
             ambient: light.ambient,

@@ -51,6 +51,8 @@ pub struct Tape {
     /// For each operation that is kept in a register, which.
     pub registers: Vec<Option<u32>>,
     pub register_count: usize,
+    /// The operation that stands for the point it is run at, where that is not [`Id::POINT`].
+    pub(crate) point: Option<Id>,
 }
 
 impl Tape {

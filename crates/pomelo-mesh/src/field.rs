@@ -118,6 +118,18 @@ impl<'a> Field<'a> {
         self.cut(points, &distances)
     }
 
+    /// The same, for telling inside from outside. Where two faces coincide, as in a flush cut or a flush join, the field
+    /// touches 0 and rounding decides its sign. A point that is so near to 0 takes the distance from just beside it.
+    pub fn decisive_distances(&mut self, points: &Points) -> Numbers {
+        const ASIDE: [f32; 3] = [19.0, 23.0, 29.0];
+        let (distances, rounding) = (self.distances(points), (4.0 * self.grid.precision).min(0.004));
+        if distances.iter().fold(true, |all, distance| all & (distance.abs() > rounding)) {
+            return distances;
+        }
+        let beside = self.distances(&Points::from_fn(|axis, lane| points.0[axis][lane] + ASIDE[axis] * rounding));
+        numbers(|lane| if distances[lane].abs() > rounding { distances[lane] } else { beside[lane] })
+    }
+
     pub fn surfaces(&mut self, points: &Points) -> (Numbers, Surfaces<LANES>) {
         let (distances, surfaces) = self.evaluator.surfaces(&self.list, &self.placed(points).0);
         (self.cut(points, &distances), surfaces)

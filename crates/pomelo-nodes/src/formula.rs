@@ -4,12 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::wgsl::{self, Item, Library, Token};
-use crate::{Kind, Role, library};
+use crate::{InputType, Kind, Role, library};
 
 /// What a parameter receives, which its name decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binding {
-    /// The name of one of the kind's inputs.
+    /// The name of one of the kind's inputs. One that takes a 2D shape gives that shape's disc: see [`Hooks::disc`].
     Input(usize),
     /// `p`: the point, in this node's space.
     Point,
@@ -17,6 +17,8 @@ pub enum Binding {
     Operand(usize),
     /// `low` and `high`: the corners of the operand's bounds.
     Corner(usize),
+    /// `level`: the distance from the operand up to which its bounds hold, and its copies must be told apart.
+    Level,
     /// `cell`: which copy is being visited.
     Cell,
     /// `table`: the rows made by the kind's table rule, for `rows(table)` and `row(table, i)`.
@@ -80,13 +82,15 @@ impl Function {
 }
 
 fn binding_of(name: &str, kind: &Kind) -> Binding {
-    match (kind.input_index(name).filter(|&index| !kind.inputs[index].ty.is_shape()), name) {
+    let has_value = |&index: &usize| !matches!(kind.inputs[index].ty, InputType::Shape | InputType::Solid);
+    match (kind.input_index(name).filter(has_value), name) {
         (Some(index), _) => Binding::Input(index),
         (None, "p") => Binding::Point,
         (None, "a") => Binding::Operand(0),
         (None, "b") => Binding::Operand(1),
         (None, "low") => Binding::Corner(0),
         (None, "high") => Binding::Corner(1),
+        (None, "level") => Binding::Level,
         (None, "cell") => Binding::Cell,
         (None, "table") => Binding::Table,
         (None, "time") => Binding::Time,
@@ -105,13 +109,18 @@ pub struct Hooks {
     pub share: Option<Arc<Function>>,
     /// `x_space`: the point at which the operands are evaluated.
     pub space: Option<Arc<Function>>,
+    /// `x_second_space`: the same for the second operand, where that differs.
+    pub second_space: Option<Arc<Function>>,
     /// `x_first` and `x_last`: the corners of the block of cells whose copies can be nearest.
     pub cells: Option<[Arc<Function>; 2]>,
     /// `x_index`: what `copy_index` gives in a cell. Without one, it gives that of the next repeat out.
     pub index: Option<Arc<Function>>,
-    /// `x_gap`: the distance `a`, held to a positive distance within which no unvisited copy lies. Used when the
-    /// copies differ, so that a small one cannot hide a large neighbour.
+    /// `x_gap`: the distance `a`, held to one within which no unvisited copy lies. Used when the copies differ, so that
+    /// a small one cannot hide a large neighbour. It must leave distances up to `level` as they are.
     pub gap: Option<Arc<Function>>,
+    /// `x_disc`: a 2D shape's middle in X and Y, and in Z the most by which its distance goes below 0, or `EMPTY`.
+    /// A modifier is given its operand's as `a`, which it keeps if it has no such function.
+    pub disc: Option<Arc<Function>>,
     /// `x_<output>` for each output of a value node: for numbers, then for vectors. They differ where the formula
     /// is written with the type `T`.
     pub outputs: Vec<[Arc<Function>; 2]>,
@@ -136,9 +145,11 @@ impl Hooks {
                 distance: read(format!("{}_{name}", if kind.is_primitive() { "sd" } else { "op" })),
                 share: read(format!("{name}_share")),
                 space: read(format!("{name}_space")),
+                second_space: read(format!("{name}_second_space")),
                 cells: read(format!("{name}_first")).zip(read(format!("{name}_last"))).map(Into::into),
                 index: read(format!("{name}_index")),
                 gap: read(format!("{name}_gap")),
+                disc: read(format!("{name}_disc")),
                 outputs: Vec::new(),
             },
             Role::Value => {

@@ -10,6 +10,33 @@ fn splat(x: f32) -> vec3f {
     return vec3f(x);
 }
 
+// A scale that varies must not make a shape empty, since rays would then leap past the rest of it.
+fn nonzero(scale: vec3f) -> vec3f {
+    return select(scale, vec3f(1e-12), scale == vec3f(0.0));
+}
+
+// A disc is a 2D shape's middle, and how deep its distance gets at most.
+fn moved_disc(disc: vec3f, center: vec3f) -> vec3f {
+    return disc + vec3f(center.xy, 0.0);
+}
+
+// The quaternion turns about Z.
+fn turned_disc(disc: vec3f, q: vec4f) -> vec3f {
+    return unrotate(disc, vec4f(-q.xyz, q.w));
+}
+
+fn disc_of_either(a: vec3f, b: vec3f) -> vec3f {
+    return vec3f(0.5 * (a.xy + b.xy), max(a.z, b.z));
+}
+
+fn disc_of_both(a: vec3f, b: vec3f) -> vec3f {
+    return select(a, b, b.z < a.z);
+}
+
+fn bottomless_disc(disc: vec3f) -> vec3f {
+    return vec3f(disc.xy, EMPTY);
+}
+
 fn outside_any_repeat(index: f32) -> f32 {
     return index;
 }

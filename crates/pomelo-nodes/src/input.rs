@@ -123,6 +123,8 @@ pub enum Unit {
     Degrees,
     /// A whole number.
     Count,
+    /// A factor on a shape's size, of which 0 leaves nothing.
+    Scale,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -135,8 +137,12 @@ pub struct Input {
     /// Whether it takes a list of wires.
     pub many: bool,
     pub unit: Unit,
-    /// Where dragging stops. Any finite number may still be typed or wired.
+    /// What may be typed, and where dragging stops.
     pub range: (f32, f32),
+    /// Whether less than the range may be typed too, and means the same as its lower end.
+    pub takes_less: bool,
+    /// Whether a vector is a point of the XY plane, with no Z.
+    pub is_2d: bool,
     /// The most that a shape's distance changes per unit of this input, and for degrees, per unit of arc.
     /// Infinite where nothing is proven.
     pub sensitivity: f32,
@@ -152,6 +158,8 @@ impl Input {
             many: false,
             unit: Unit::None,
             range: (f32::NEG_INFINITY, f32::INFINITY),
+            takes_less: false,
+            is_2d: false,
             sensitivity: f32::INFINITY,
         }
     }
@@ -160,13 +168,17 @@ impl Input {
         Self::new(name, InputType::Number, Some(Value::Number(default)), help)
     }
 
-    /// A length that is not dragged below zero.
+    /// A length that is not negative.
     pub fn size(name: &str, default: f32, help: &str) -> Self {
         Self::number(name, default, help).length().at_least(0.0)
     }
 
     pub fn vector(name: &str, default: [f32; 3], help: &str) -> Self {
         Self::new(name, InputType::Vector, Some(Value::Vector(default.into())), help)
+    }
+
+    pub fn point_2d(name: &str, [x, y]: [f32; 2], help: &str) -> Self {
+        Self { is_2d: true, ..Self::vector(name, [x, y, 0.0], help).length() }
     }
 
     pub fn components(name: &str, default: f32, help: &str) -> Self {
@@ -246,5 +258,33 @@ impl Input {
 
     pub fn sensitivity(self, sensitivity: f32) -> Self {
         Self { sensitivity, ..self }
+    }
+
+    /// What it takes, as people are told.
+    pub fn type_label(&self) -> &'static str {
+        if self.is_2d { "2D point" } else { self.ty.label() }
+    }
+
+    /// Its range in words, if it has one.
+    pub fn range_label(&self) -> Option<String> {
+        match self.range {
+            (low, high) if high.is_finite() => Some(format!("from {low} to {high}")),
+            (low, _) if low.is_finite() && !self.takes_less => Some(format!("{low} or more")),
+            _ => None,
+        }
+    }
+
+    /// A component of `value` that is out of range, if one is. A count is taken as the nearest whole number.
+    pub fn out_of_range(&self, value: Vec3) -> Option<f32> {
+        value.to_array().into_iter().find(|&number| {
+            let taken = if self.unit == Unit::Count { (number + 0.5).floor() } else { number };
+            taken > self.range.1 || taken < self.range.0 && !self.takes_less
+        })
+    }
+
+    /// The nearest value that may be typed.
+    pub fn nearest_valid(&self, value: Vec3) -> Vec3 {
+        let held = value.map(|number| number.clamp(self.range.0, self.range.1));
+        if self.is_2d { held.with_z(0.0) } else { held }
     }
 }

@@ -185,7 +185,12 @@ impl Kind {
     }
 
     pub(crate) fn centred(self) -> Self {
-        self.with(Input::vector("center", [0.0; 3], "Where its middle is.").length())
+        let help = "Where its middle is.";
+        let center = match self.category {
+            Category::Flat => Input::point_2d("center", [0.0; 2], help),
+            _ => Input::vector("center", [0.0; 3], help).length(),
+        };
+        self.with(center)
     }
 
     pub(crate) fn placed(self) -> Self {
@@ -227,6 +232,10 @@ impl Kind {
 
     pub(crate) fn level(self, rule: fn(&Known) -> f32) -> Self {
         self.rule(|rules| rules.level = rule)
+    }
+
+    pub(crate) fn influence(self, rule: fn(&Known) -> f32) -> Self {
+        self.rule(|rules| rules.influence = Some(rule))
     }
 
     pub(crate) fn reach(self, rule: fn(&Known) -> f32) -> Self {

@@ -120,6 +120,9 @@ pub struct ShapeRules {
     pub reach: fn(&Known) -> f32,
     /// The level of the operands that can give this shape a distance of `Known::level`.
     pub level: fn(&Known) -> f32,
+    /// How far from 0, either way, an operand's distance can be where it shapes one of this shape that is within
+    /// `Known::level` of 0. Left out, it is the same as `level`.
+    pub influence: Option<fn(&Known) -> f32>,
     /// A primitive's bounds come before its `center` and `rotation`.
     pub bounds: fn(&Known) -> Aabb,
     /// A primitive's steepest slope, or the factor by which any other shape is steeper than its operands.
@@ -152,6 +155,7 @@ impl ShapeRules {
             skips_empty_first: false,
             reach: |_| 0.0,
             level: |known| known.level,
+            influence: None,
             bounds: |known| known.operands[0],
             slope: |_| 1.0,
             stretch: |_| 1.0,

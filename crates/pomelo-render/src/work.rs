@@ -1,15 +1,15 @@
 //! How much one ray may compute. A ray cannot be cut into submissions, so past this it would trip the GPU's watchdog.
 
 use glam::Vec4;
-use pomelo_codegen::STRIDES;
+use pomelo_codegen::{MOST_SEARCH_STEPS, STRIDES};
 use pomelo_field::{Program, Step, Tape};
 
 /// In nodes. Either takes one thread of a fast GPU up to about a second.
 pub const MOST_INTERPRETED: f32 = 1e6;
 pub const MOST_COMPILED: f32 = 4e6;
 
-/// More than a ray takes for its normal, its occlusion and its material.
-const OTHER_SAMPLES: u32 = 128;
+/// More than a ray takes for its normal, its penumbra, its occlusion and its material.
+const OTHER_SAMPLES: u32 = 2 * MOST_SEARCH_STEPS + 128;
 
 /// What work.wgsl charges a ray, in nodes.
 #[derive(Clone, Copy, Default)]

@@ -168,6 +168,14 @@ pub(crate) fn check_value(input: &Input, value: &Value) -> Result<(), String> {
     };
     let wanted = match (input.ty, value) {
         _ if !is_finite => "finite".into(),
+        (_, Value::Vector(point)) if input.is_2d && point.z != 0.0 => {
+            "two numbers, as in (1, 2), since a 2D shape has no Z. Extrude it, and move that".into()
+        }
+        (In::Number | In::Vector, Value::Number(_) | Value::Vector(_))
+            if let Some(number) = value.components().and_then(|value| input.out_of_range(value)) =>
+        {
+            format!("{}, and {number} is not", input.range_label().unwrap_or_default())
+        }
         (In::Number | In::Turn, Value::Number(_))
         | (In::Vector | In::Components | In::Rotation | In::Color, Value::Number(_) | Value::Vector(_))
         | (In::Flag, Value::Flag(_))
@@ -175,6 +183,7 @@ pub(crate) fn check_value(input: &Input, value: &Value) -> Result<(), String> {
         (In::Material, Value::Number(id)) if f32::from(*id as u16) == *id => return Ok(()),
         (In::Rows(width), Value::Rows(rows)) if rows.iter().all(|row| row.len() == width) => return Ok(()),
         (In::Number | In::Turn, _) => "a number".into(),
+        _ if input.is_2d => "two numbers, as in (1, 2)".into(),
         (In::Vector | In::Components | In::Rotation | In::Color, _) => "a number, or three as in (1, 2, 3)".into(),
         (In::Flag, _) => "true or false".into(),
         (In::Text, _) => "text in quotes".into(),

@@ -119,9 +119,9 @@ impl Maker {
             (InputType::Color, _) => self.chance(0.15).then(|| Value::Vector([(); 3].map(|()| self.rng.f32()).into())),
             (_, Some(Value::Flag(_))) => Some(Value::Flag(self.rng.bool())),
             (_, Some(Value::Number(default))) => Some(Value::Number(self.near(*default, input, 0.1))),
-            (_, Some(Value::Vector(default))) => {
-                Some(Value::Vector(default.to_array().map(|default| self.near(default, input, 0.7)).into()))
-            }
+            (_, Some(Value::Vector(default))) => Some(Value::Vector(
+                input.nearest_valid(default.to_array().map(|default| self.near(default, input, 0.7)).into()),
+            )),
             _ => None,
         }
     }
@@ -134,7 +134,7 @@ impl Maker {
             _ if default != 0.0 => default * self.between(0.7, 1.3),
             Unit::Length => self.between(-reach, reach),
             Unit::Degrees => self.between(-60.0, 60.0),
-            Unit::None => self.between(-0.3, 0.3),
+            Unit::None | Unit::Scale => self.between(-0.3, 0.3),
         };
         number.clamp(input.range.0, input.range.1)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::{Camera, Frames, Graph, Group, Light, Material, Name, Render};
 
 /// The newest version of the scene format.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Parameter {

@@ -22,12 +22,17 @@ fn input(input: &Input) -> serde_json::Value {
     let tuple = |numbers: &[f32]| numbers.iter().copied().map(number).collect::<serde_json::Value>();
     let default = input.default.as_ref().map(|value| match value {
         Value::Number(value) => number(*value),
-        Value::Vector(vector) => tuple(&vector.to_array()),
+        Value::Vector(vector) => tuple(&vector.to_array()[..if input.is_2d { 2 } else { 3 }]),
         Value::Flag(on) => json!(on),
         Value::Text(text) => json!(**text),
         Value::Rows(rows) => rows.iter().map(|row| tuple(row)).collect(),
     });
-    json!({"name": input.name, "type": input.ty.label(), "default": default, "many": input.many, "help": input.help})
+    let [min, max] =
+        [input.range.0, input.range.1].map(|end| input.range_label().and(end.is_finite().then(|| number(end))));
+    json!({
+        "name": input.name, "type": input.type_label(), "default": default, "min": min, "max": max,
+        "many": input.many, "help": input.help,
+    })
 }
 
 fn described(kind: &Kind) -> serde_json::Value {

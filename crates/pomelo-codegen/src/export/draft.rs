@@ -18,7 +18,7 @@ use crate::{Style, literal, settings};
 /// What the targets declare besides the shading.
 const OWN_NAMES: &str = "p time frame Frame resolution scene is_near TABLE table_row vs_main fs_main camera_eye camera_target \
                          camera_up orbit frag_color clip_place view_from_clip local_from_view clip_from_local \
-                         is_linear view_ray traced Traced linear_light";
+                         is_linear slid view_ray traced Traced linear_light";
 
 /// The steps of drawing a pixel, in the order in which they are best read.
 pub const SHADING: [&str; 4] = ["camera_ray", "trace", "shade", "pixel_color"];

@@ -115,7 +115,7 @@ pub fn html(mut draft: Draft) -> Result<String, Problem> {
 pub fn three(mut draft: Draft) -> Result<String, Problem> {
     let uniforms = "var<uniform> camera_eye: vec3f; var<uniform> view_from_clip: mat4x4f; \
                     var<uniform> local_from_view: mat4x4f; var<uniform> clip_from_local: mat4x4f; \
-                    var<uniform> is_linear: bool;";
+                    var<uniform> slid: f32; var<uniform> is_linear: bool;";
     let parameters = with_uniforms(&mut draft, uniforms);
     draft.library.add(Style::Studio.library().get("linear_light").cloned());
     draft.library.add(wgsl::items(include_str!("hosts/three.wgsl")));

@@ -10,13 +10,14 @@ fn to_floor(p: vec3f) -> f32 {
 
 // A ray that misses the box can meet only the floor.
 fn sees_only_floor(m: March, ray: Ray) -> bool {
-    return HAS_PLANE && to_floor(ray.origin) > 0.0 && m.in_box.x > m.in_box.y;
+    return HAS_PLANE && to_floor(point_at(ray, ray.start)) > 0.0 && m.in_box.x > m.in_box.y;
 }
 
 fn marched_to_floor(start: March, ray: Ray) -> March {
     var m = start;
-    let t = to_floor(ray.origin) / max(-dot(frame.floor.xyz, ray.direction), 1e-20);
-    m.outside = select(EMPTY, t, t <= m.end);
+    let falling = -dot(frame.floor.xyz, ray.direction);
+    let t = to_floor(ray.origin) / max(falling, 1e-20);
+    m.outside = select(EMPTY, t, falling > 0.0 && t <= m.end);
     m.inside = m.outside;
     m.is_over = true;
     return m;
@@ -29,7 +30,7 @@ fn shortened_over_floor(start: Shadow, p: vec3f) -> Shadow {
     if HAS_PLANE && tightness > 2.0 && s.t < s.end {
         let furthest = length(max(abs(frame.fence_low - p), abs(frame.fence_high - p)));
         let penumbra = min(s.end / tightness, furthest / (tightness - 1.0));
-        let near = box_crossing(p, s.to_light, frame.fence_low - penumbra, frame.fence_high + penumbra);
+        let near = box_crossing(p, s.to_light, 0.0, frame.fence_low - penumbra, frame.fence_high + penumbra);
         let misses = near.x >= near.y;
         let at_start = select(1.0, s.sharpness * to_floor(p + s.t * s.to_light) / s.t, misses || near.x > s.t);
         let at_end = select(1.0, s.sharpness * to_floor(p + s.end * s.to_light) / s.end, misses || near.y < s.end);

@@ -3,7 +3,9 @@
 const MARCHING = 0;
 const SLOPING = 1;
 const SHADOWING = 2;
-const OCCLUDING = 3;
+// Only the Studio look has these two.
+const SOFTENING = 3;
+const OCCLUDING = 4;
 
 struct Seen {
     hit: Hit,
@@ -13,6 +15,7 @@ struct Seen {
 var<private> phase_count: i32;
 var<private> seen_hit: Hit;
 var<private> seen_spot: Spot;
+var<private> seen_shadow: Shadow;
 var<private> is_on_open_floor: bool;
 
 // Where to sample next, and up to what distance the answer must be exact.
@@ -23,23 +26,28 @@ struct Question {
 }
 
 fn march_question(m: March, ray: Ray) -> Question {
-    return Question(ray.origin + m.t * ray.direction, ray.width + ray.spread * m.t, !m.is_over);
+    return Question(point_at(ray, m.t), pixel_at(ray, m.t), !m.is_over);
 }
 
 fn shadow_question(s: Shadow) -> Question {
     return Question(seen_spot.p + s.t * s.to_light, s.lit * s.t / s.sharpness, !is_shadow_over(s));
 }
 
+fn search_question(s: Search) -> Question {
+    return Question(probe_tip(s.probe), 2.0 * s.reach, !s.is_over);
+}
+
 fn run_phase(ray: Ray, phase: i32) {
     var m = March();
     var s = Shadow();
+    var search = Search();
     var taken = 0;
     var size = 0.0;
     var toward = vec3f(1.0);
     var sum = vec3f(0.0);
     var next = Question();
     if phase == MARCHING {
-        m = start_march(ray, sight_range());
+        m = start_march(ray, sight_range(ray));
         is_on_open_floor = sees_only_floor(m, ray);
         if is_on_open_floor {
             m = marched_to_floor(m, ray);
@@ -47,35 +55,46 @@ fn run_phase(ray: Ray, phase: i32) {
         next = march_question(m, ray);
     } else if phase == SLOPING {
         size = gradient_size(ray, seen_spot.t);
-        next = Question(seen_spot.p + size * toward, 2.0 * size, !is_on_open_floor);
+        next = Question(gradient_point(ray, seen_spot.t, size) + size * toward, 4.0 * size, !is_on_open_floor);
     } else if phase == SHADOWING {
         s = shortened_over_floor(way_to_light(seen_spot.p, seen_spot.uphill), seen_spot.p);
         next = shadow_question(s);
-    } else {
-        size = next_height(0.0);
-        toward = normalize(seen_spot.uphill);
-        next = Question(seen_spot.p + size * toward, size, true);
+    } else if OCCLUSION_SAMPLES > 0 {
+        search = start_occlusion(seen_spot.p, seen_spot.uphill, 0.0);
+        if phase == SOFTENING {
+            search = start_penumbra(seen_spot.p, seen_shadow);
+        }
+        next = search_question(search);
     }
 
     // With the test at the loop's end, a driver can compute the scene's constant parts ahead of it.
     if next.is_asked {
         loop {
             let room = sampled(next.p, next.enough, phase == MARCHING);
-            taken++;
             if phase == MARCHING {
-                m = step_march(m, ray, room.y);
+                m = step_march(m, ray, room);
                 next = march_question(m, ray);
             } else if phase == SLOPING {
                 sum += toward * room.x;
                 toward = next_corner(toward);
-                next = Question(seen_spot.p + size * toward, 2.0 * size, taken < 4);
+                taken++;
+                next = Question(gradient_point(ray, seen_spot.t, size) + size * toward, 4.0 * size, taken < 4);
             } else if phase == SHADOWING {
                 s = step_shadow(s, room);
                 next = shadow_question(s);
-            } else {
-                seen_spot.closed += shortfall(room.x, size, seen_spot.uphill);
-                size = next_height(size);
-                next = Question(seen_spot.p + size * toward, size, taken < OCCLUSION_SAMPLES);
+            } else if OCCLUSION_SAMPLES > 0 {
+                if phase == SOFTENING {
+                    search = step_penumbra(search, room, seen_spot.p, seen_shadow);
+                } else {
+                    search = step_occlusion(search, room, seen_spot.uphill);
+                    if search.is_over {
+                        seen_spot.closed += shortfall(search, seen_spot.uphill);
+                        taken++;
+                        search = start_occlusion(seen_spot.p, seen_spot.uphill, search.reach);
+                        search.is_over = taken == OCCLUSION_SAMPLES;
+                    }
+                }
+                next = search_question(search);
             }
             if !next.is_asked || is_overworked() {
                 break;
@@ -84,13 +103,16 @@ fn run_phase(ray: Ray, phase: i32) {
     }
 
     if phase == MARCHING {
-        seen_hit = Hit(m.inside < EMPTY, m.outside, m.grazed);
-        seen_spot = Spot(ray.origin + m.outside * ray.direction, m.outside, vec3f(), 1.0, 0.0);
-        phase_count = select(0, select(OCCLUDING, OCCLUDING + 1, OCCLUSION_SAMPLES > 0), seen_hit.found);
+        seen_hit = hit_of(m);
+        seen_spot = Spot(point_at(ray, m.outside), m.outside, vec3f(), 1.0, 0.0);
+        phase_count = select(0, select(SHADOWING + 1, OCCLUDING + 1, OCCLUSION_SAMPLES > 0), seen_hit.found);
     } else if phase == SLOPING {
         seen_spot.uphill = select(gradient_of(sum, size, ray), frame.floor.xyz, is_on_open_floor);
     } else if phase == SHADOWING {
+        seen_shadow = s;
         seen_spot.lit = s.lit;
+    } else if phase == SOFTENING {
+        seen_spot.lit = penumbra_light(search, seen_shadow);
     }
 }
 
@@ -107,6 +129,7 @@ fn phases_in_copies(ray: Ray) {
         run_phase(ray, SLOPING);
         run_phase(ray, SHADOWING);
         if OCCLUSION_SAMPLES > 0 {
+            run_phase(ray, SOFTENING);
             run_phase(ray, OCCLUDING);
         }
     }
@@ -131,9 +154,9 @@ fn clearance(p: vec3f, enough: f32) -> vec2f {
     return sampled(p, enough, false);
 }
 
-fn safe_step(p: vec3f, enough: f32) -> f32 {
+fn room_at(p: vec3f, enough: f32) -> vec2f {
     if is_overworked() {
-        return EMPTY;
+        return vec2f(EMPTY);
     }
-    return sampled(p, enough, true).y;
+    return sampled(p, enough, true);
 }

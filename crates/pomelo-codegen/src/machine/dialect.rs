@@ -98,7 +98,7 @@ impl Dialect {
             has_swaps: true,
             ..Self::default()
         };
-        for name in ["splat", "euler", "euler_z", "about_z", "outside_any_repeat"] {
+        for name in ["splat", "nonzero", "euler", "euler_z", "about_z", "outside_any_repeat"] {
             dialect.learn(Class::Value, pomelo_nodes::helper(name), None);
         }
         for (kind, hooks) in kinds.flat_map(|kind| [false, true].map(|is_flat| (kind, kind.hooks_for(is_flat)))) {
@@ -112,7 +112,12 @@ impl Dialect {
                 .iter()
                 .chain(&hooks.gap)
                 .for_each(|function| dialect.learn(class, function, hooks.share.as_ref()));
-            let values = hooks.outputs.iter().chain(&hooks.cells).flatten().chain(&hooks.space).chain(&hooks.index);
+            let values = hooks
+                .outputs
+                .iter()
+                .chain(&hooks.cells)
+                .flatten()
+                .chain([&hooks.space, &hooks.second_space, &hooks.index].into_iter().flatten());
             values.for_each(|function| dialect.learn(Class::Value, function, None));
         }
         dialect

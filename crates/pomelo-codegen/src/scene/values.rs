@@ -1,6 +1,6 @@
 //! Numbers, calls and the names that hold them.
 
-use pomelo_field::{Action, Call, Id, Purpose};
+use pomelo_field::{Action, Call, Id, Purpose, Rate};
 use pomelo_nodes::Binding;
 use pomelo_nodes::wgsl::{self, Token};
 
@@ -81,7 +81,9 @@ impl Writer<'_> {
         self.written[id.index()].value = match &self.program[id].action {
             Action::Time => time.into(),
             Action::Parameter(place) => parameters[*place].clone(),
-            Action::Call(call, purpose) => self.computed(id, call, *purpose),
+            Action::Call(call, purpose) if *purpose != Purpose::Disc || self.program[id].rate != Rate::Constant => {
+                self.computed(id, call, *purpose)
+            }
             _ => literal::value(frame.value(id), self.program[id].width.into()),
         };
     }
@@ -96,6 +98,7 @@ impl Writer<'_> {
             Purpose::Output(_) => self.declare(id, "let", "", &expression),
             Purpose::Space => self.declare(id, "let", "_p", &expression),
             Purpose::Index => self.declare(id, "let", "_index", &expression),
+            Purpose::Disc => self.declare(id, "let", "_disc", &expression),
             Purpose::Helper => expression,
         }
     }

@@ -1,6 +1,6 @@
 const OCCLUSION_SAMPLES = 0;
 
-fn sight_range() -> f32 {
+fn sight_range(ray: Ray) -> f32 {
     return min(1e6 * (MODEL_RADIUS + distance(EYE, TARGET)), 0.1 * EMPTY);
 }
 
@@ -22,7 +22,7 @@ fn shade(ray: Ray, hit: Hit) -> vec4f {
     if !hit.found {
         return vec4f(0.0);
     }
-    let p = ray.origin + hit.t * ray.direction;
+    let p = point_at(ray, hit.t);
     let uphill = gradient(ray, hit.t);
-    return spot_color(ray, Spot(p, hit.t, uphill, shadow(p, way_to_light(p, uphill)), 0.0));
+    return spot_color(ray, Spot(p, hit.t, uphill, shadow(p, way_to_light(p, uphill)).lit, 0.0));
 }

@@ -5,10 +5,10 @@ const INSPECT_STEPS = 3.0;
 
 var<private> steps_taken: f32;
 
-// Marching calls this in place of `safe_step`.
-fn counted_step(p: vec3f, pixel: f32) -> f32 {
+// Marching calls this in place of `room_at`.
+fn counted_room(p: vec3f, pixel: f32) -> vec2f {
     steps_taken += 1.0;
-    return safe_step(p, pixel);
+    return room_at(p, pixel);
 }
 
 // Whether `distance_at` holds at p.
@@ -16,24 +16,23 @@ fn is_exact(p: vec3f) -> bool {
     return true;
 }
 
-// Where a ray passes through the section into what is kept. It is 0 if it starts there.
+// Where a ray passes through the section into what is kept, or its start if that is there.
 fn to_section(ray: Ray) -> f32 {
     let above = dot(ray.origin, frame.section.xyz) - frame.section.w;
     let falling = -dot(ray.direction, frame.section.xyz);
-    return select(0.0, select(EMPTY, above / falling, falling > 1e-6), above > 0.0);
+    return select(ray.start, select(EMPTY, above / falling, falling > 1e-6), above > ray.start * falling);
 }
 
 fn trace(ray: Ray) -> Hit {
-    let skipped = to_section(ray);
+    var kept = ray;
+    kept.start = to_section(ray);
     var hit = Hit();
-    if skipped < EMPTY {
-        var kept = Ray();
-        kept.origin = ray.origin + skipped * ray.direction;
-        kept.direction = ray.direction;
-        kept.width = ray.width + ray.spread * skipped;
-        kept.spread = ray.spread;
+    if kept.start < EMPTY {
         hit = march(kept, 100.0 * (MODEL_RADIUS + distance(EYE, TARGET)));
-        hit.t += skipped;
+    }
+    // A solid that the section cuts shows its cut face.
+    if kept.start > ray.start && hit.cut > 0.0 {
+        hit = Hit(true, kept.start, false, 0.0);
     }
     return hit;
 }
@@ -56,7 +55,7 @@ fn surface_color(ray: Ray, t: f32) -> vec3f {
     if frame.inspection == INSPECT_NORMALS {
         return 0.5 + 0.5 * normal;
     }
-    let material = material_at(ray.origin + t * ray.direction);
+    let material = material_at(point_at(ray, t));
     let light = saturate(0.5 + 0.5 * dot(normal, normalize(UP - 1.5 * ray.direction)));
     if frame.inspection == INSPECT_MATERIALS {
         return id_color(material.id) * (0.6 + 0.4 * light);
@@ -66,10 +65,11 @@ fn surface_color(ray: Ray, t: f32) -> vec3f {
 
 // The section's own sheet: warm inside the shapes and cool outside, with lines of equal distance.
 fn section_color(ray: Ray, t: f32) -> vec4f {
-    let p = ray.origin + t * ray.direction;
+    let p = point_at(ray, t);
     let away = distance_at(p);
+    let uphill = cross(frame.section.xyz, cross(gradient(ray, t), frame.section.xyz));
     // How much the distance changes across a pixel, which keeps the lines thin where it changes slowly.
-    let pixel = (ray.width + ray.spread * t) * max(length(cross(gradient(ray, t), frame.section.xyz)), 1e-3);
+    let pixel = pixel_at(ray, t) * max(length(uphill), 1e-3);
     let spacing = frame.contour_spacing;
     let to_line = abs(fract(away / spacing + 0.5) - 0.5) * spacing;
     let contour = saturate(1.1 - to_line / pixel) * saturate(spacing / pixel / 3.0 - 0.7);
@@ -78,7 +78,10 @@ fn section_color(ray: Ray, t: f32) -> vec4f {
     if away < 0.0 {
         color = vec4f(vec3f(0.95, 0.56, 0.34) * (1.0 - 0.35 * contour) / (1.0 - away / MODEL_RADIUS), 1.0);
     }
-    return mix(color, vec4f(1.0), saturate(1.3 - abs(away) / pixel));
+    if abs(away) < 1.3 * pixel && is_at_edge(p, away, uphill, pixel) {
+        color = mix(color, vec4f(1.0), saturate(1.3 - abs(away) / pixel));
+    }
+    return color;
 }
 
 fn shade(ray: Ray, hit: Hit) -> vec4f {
@@ -89,7 +92,7 @@ fn shade(ray: Ray, hit: Hit) -> vec4f {
         color = vec4f(surface_color(ray, hit.t), 1.0);
     }
     let t = to_section(ray);
-    if t > 0.0 && t < EMPTY {
+    if t > ray.start && t < EMPTY {
         let sheet = section_color(ray, t);
         color = sheet + (1.0 - sheet.a) * color;
     }

@@ -7,13 +7,13 @@ fn blend(a: Material, b: Material, share: f32) -> Material {
 }
 
 // Endless shapes fade into the backdrop between these two distances.
-fn haze_range() -> vec2f {
-    let to_model = distance(EYE, MODEL_CENTER) + MODEL_RADIUS;
+fn haze_range(ray: Ray) -> vec2f {
+    let to_model = distance(point_at(ray, ray.start), MODEL_CENTER) + MODEL_RADIUS;
     return max(to_model, distance(EYE, TARGET)) * vec2f(1.0, 4.5);
 }
 
-fn sight_range() -> f32 {
-    return haze_range().y;
+fn sight_range(ray: Ray) -> f32 {
+    return haze_range(ray).y;
 }
 
 fn backdrop(place: vec2f) -> vec3f {
@@ -75,8 +75,8 @@ fn spot_color(ray: Ray, spot: Spot) -> vec4f {
     let open = max(1.0 - 0.2 * spot.closed, 0.0);
     let ambient = open * sqrt(open) * (0.1 + 4.0 * AMBIENT) * (matte * sky(normal, 1.0) + 1.5 * reflected);
 
-    let haze = haze_range();
-    let clear = 1.0 - smoothstep(haze.x, haze.y, spot.t);
+    let haze = haze_range(ray);
+    let clear = 1.0 - smoothstep(haze.x, haze.y, spot.t - ray.start);
     return vec4f(develop(direct + ambient + material.emission * color), 1.0) * clear * clear;
 }
 
@@ -85,7 +85,7 @@ fn shade(ray: Ray, hit: Hit) -> vec4f {
     if !hit.found {
         return vec4f(0.0);
     }
-    let p = ray.origin + hit.t * ray.direction;
+    let p = point_at(ray, hit.t);
     let uphill = gradient(ray, hit.t);
-    return spot_color(ray, Spot(p, hit.t, uphill, shadow(p, way_to_light(p, uphill)), occlusion(p, uphill)));
+    return spot_color(ray, Spot(p, hit.t, uphill, solid_shadow(p, way_to_light(p, uphill)), occlusion(p, uphill)));
 }

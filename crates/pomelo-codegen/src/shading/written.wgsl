@@ -4,9 +4,9 @@ fn clearance(p: vec3f, enough: f32) -> vec2f {
     return vec2f(here.distance, here.step);
 }
 
-// Likewise, a step longer than `enough` need only be safe.
-fn safe_step(p: vec3f, enough: f32) -> f32 {
-    return scene(p).step;
+// The same for a camera's ray, where a step longer than `enough` need only be safe.
+fn room_at(p: vec3f, enough: f32) -> vec2f {
+    return clearance(p, enough);
 }
 
 fn distance_at(p: vec3f) -> f32 {

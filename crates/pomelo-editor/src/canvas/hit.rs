@@ -99,7 +99,7 @@ impl Sheet<'_> {
             {
                 let is_on_material = matches!(self.hovered, Hit::Card(_, Some(Row::Surface(_))));
                 let input = &node.kind.inputs[row.input().unwrap_or(0) - usize::from(is_on_material)];
-                (format!("{} ({})", widgets::title(&input.name), input.ty.label()), input.help.clone())
+                (format!("{} ({})", widgets::title(&input.name), input.type_label()), input.help.clone())
             }
             _ => {
                 let help = if node.node.comment.is_empty() { &node.kind.help } else { &node.node.comment };

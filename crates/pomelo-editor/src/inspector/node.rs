@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, node: &Resolved, session: &Session, out: &mut Requests)
         });
     }
     // Below the inputs, so that none moves when a drag passes through such a value.
-    if node.kind.rules().is_some_and(|rules| rules.warning.is_some()) {
+    if node.kind.rules().is_some_and(|rules| rules.warning.is_some()) || !node.node.wires.is_empty() {
         let warnings = session.program.warnings_on(|used| used.name == *name && used.group.as_ref() == session.group());
         warnings.iter().for_each(|warning| widgets::problem(ui, &warning.message));
     }

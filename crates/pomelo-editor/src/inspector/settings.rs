@@ -46,13 +46,13 @@ pub fn show(ui: &mut Ui, session: &Session, out: &mut Requests) {
     {
         out.edit(Edit::SetRender(Render { background, ..scene.render }));
     }
-    let degrees = Scrub { suffix: "°", ..Scrub::between(5.0, 140.0) };
+    let degrees = Scrub { suffix: "°", limits: (0.001, 179.0), ..Scrub::between(5.0, 140.0) };
     if let Some(fov) = Field::row(ui, "Field of view", "From the top of the picture to the bottom.").number(
         setup.view.fov,
         degrees,
         out,
     ) {
-        out.run(move |editor| editor.session.view.fov = fov.clamp(1.0, 179.0));
+        out.run(move |editor| editor.session.view.fov = fov);
     }
 
     widgets::section(ui, "Model");

@@ -48,10 +48,10 @@ impl Form {
         hint(ui, &format!("{space}, with{} colours.", if self.format.has_colors() { "" } else { "out" }));
 
         let (least, most) = (*RESOLUTIONS.start() as f32, *RESOLUTIONS.end() as f32);
-        let cells = Scrub { range: (least, most), ..Scrub::new(2.0).whole() };
+        let cells = Scrub::new(2.0).whole().only(least, most);
         let typed =
             Field::row(ui, "Resolution", "Cells along the longest side.").number(self.resolution as f32, cells, out);
-        self.resolution = typed.map_or(self.resolution, |cells| cells.clamp(least, most) as u32);
+        self.resolution = typed.map_or(self.resolution, |cells| cells as u32);
         crate::inspector::unit_row(ui, session, out);
         crate::timeline::time_row(ui, "Time", "The moment that is meshed.", session, out);
         self.show_simplify(ui, session, out);
@@ -68,18 +68,17 @@ impl Form {
             None => {}
             Some(Simplify::Tolerance(distance)) => {
                 let unit_mm = session.scene().unit_mm;
-                let millimetres = Scrub { suffix: " mm", ..Scrub::new(fine * unit_mm / 20.0).at_least(0.0) };
+                let millimetres = Scrub { suffix: " mm", ..Scrub::new(fine * unit_mm / 20.0).only(0.0, f32::INFINITY) };
                 let mut field = Field::row(ui, "Tolerance", "The most that the surface may move.");
-                *distance =
-                    field.number(*distance * unit_mm, millimetres, out).map_or(*distance, |it| it.max(0.0) / unit_mm);
+                *distance = field.number(*distance * unit_mm, millimetres, out).map_or(*distance, |it| it / unit_mm);
             }
             Some(Simplify::Triangles(most)) => {
                 let typed = Field::row(ui, "At most", "Triangles.").number(
                     *most as f32,
-                    Scrub::new(100.0).whole().at_least(4.0),
+                    Scrub::new(100.0).whole().only(4.0, f32::INFINITY),
                     out,
                 );
-                *most = typed.map_or(*most, |count| count.max(4.0) as usize);
+                *most = typed.map_or(*most, |count| count as usize);
             }
         }
     }

@@ -45,7 +45,7 @@ fn choose<T: Copy + PartialEq>(mut field: Field, value: &mut T, options: &[(&str
 }
 
 fn count(mut field: Field, value: u32, (least, most): (u32, u32), out: &mut Requests) -> u32 {
-    let scrub = Scrub { range: (least as f32, most as f32), ..Scrub::new((most as f32 / 200.0).min(4.0)).whole() };
+    let scrub = Scrub::new((most as f32 / 200.0).min(4.0)).whole().only(least as f32, most as f32);
     field.number(value as f32, scrub, out).map_or(value, |typed| typed as u32).clamp(least, most)
 }
 

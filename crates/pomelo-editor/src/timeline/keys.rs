@@ -119,7 +119,12 @@ pub fn animate(session: &mut Session, inputs: Vec<(Pin, Value)>) {
         let sources = match (&value, wired(graph, node, &pin.input)) {
             (Value::Vector(_), None) => {
                 vector = feed(&mut edits, pin.clone(), Node::new("vector"), &title, left);
-                COMPONENTS.map(|component| Source::Typed(&vector, component)).into()
+                let is_2d = node.kind.input(&pin.input).is_some_and(|input| input.is_2d);
+                COMPONENTS
+                    .into_iter()
+                    .take(if is_2d { 2 } else { 3 })
+                    .map(|component| Source::Typed(&vector, component))
+                    .collect()
             }
             _ => sources(graph, node, &pin.input),
         };

@@ -3,7 +3,6 @@
 use egui::{PointerButton, Response, Ui, Vec2};
 use glam::{Quat, Vec3};
 use pomelo_field::View;
-use pomelo_nodes::Aabb;
 
 use crate::Session;
 use crate::widgets::Scroll;
@@ -60,11 +59,4 @@ pub fn look_from(session: &mut Session, side: Vec3) {
     let eye = view.target + if is_there { -side } else { side } * view.eye.distance(view.target);
     session.viewing.is_on_axis |= !view.orthographic;
     session.view = View { eye, orthographic: true, ..view };
-}
-
-/// The view from the same side that holds `bounds`, in a picture this many times as wide as it is high.
-pub fn framing(view: View, bounds: Aabb, aspect: f32) -> View {
-    let view = view.framing(bounds, view.eye - view.target);
-    // That fills the height, which is too much for a picture that is taller than it is wide.
-    View { eye: view.target.lerp(view.eye, Some(1.0 / aspect).filter(|ratio| *ratio > 1.0).unwrap_or(1.0)), ..view }
 }

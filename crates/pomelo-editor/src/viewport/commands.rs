@@ -66,8 +66,9 @@ pub fn frame(Editor { session, viewport, .. }: &mut Editor, only_selection: bool
     let focus = viewport.present_focus(session);
     let selected = only_selection.then(|| focus.isolated().program).filter(|program| program.root.is_some());
     let bounds = selected.as_ref().unwrap_or(&focus.subject.program).framing(session.playback.time);
-    session.view =
-        camera::framing(session.view, bounds.unwrap_or(session.setup().framing), viewport.rect.aspect_ratio());
+    let fitted =
+        session.view.framing(bounds.unwrap_or(session.setup().framing), session.view.eye - session.view.target);
+    session.view = fitted.in_picture(viewport.rect.aspect_ratio());
 }
 
 static FRONT: Command =

@@ -13,7 +13,8 @@ pub struct Lens {
 
 impl Lens {
     /// An orthographic eye stands back until it is clear of `model`, so that zooming in cuts nothing off.
-    pub fn new(mut view: View, screen: Rect, model: Aabb) -> Self {
+    pub fn new(view: View, screen: Rect, model: Aabb) -> Self {
+        let mut view = view.in_picture(screen.aspect_ratio());
         let clear = view.target.distance(model.center()) + model.size().length();
         let factor = clear / view.eye.distance(view.target);
         if view.orthographic && factor > 1.0 {

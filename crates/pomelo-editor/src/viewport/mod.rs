@@ -176,8 +176,9 @@ impl Viewport {
         if session.viewing.solo.is_some() && solo(session).is_none() {
             out.run(commands::SOLO.run);
         }
-        let view = if self.gizmo.is_dragging() { session.view } else { camera::navigate(ui, &response, session.view) };
-        if view != session.view {
+        let seen = session.view.in_picture(rect.aspect_ratio());
+        let view = if self.gizmo.is_dragging() { seen } else { camera::navigate(ui, &response, seen) };
+        if view != seen {
             out.run(move |editor| camera::follow(&mut editor.session, view));
         }
         let lens = Lens::new(view, rect, shown(session).1.framing);

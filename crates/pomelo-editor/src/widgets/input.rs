@@ -53,7 +53,9 @@ impl Field<'_> {
                 return Some(self.color(value.and_then(Value::components), unset)?.map(Value::Vector));
             }
             (InputType::Vector | InputType::Rotation, _) | (_, Some(Value::Vector(_))) => {
-                self.vector(value.and_then(Value::components).unwrap_or(Vec3::ZERO), scrub, out).map(Value::Vector)
+                let vector = value.and_then(Value::components).unwrap_or(Vec3::ZERO);
+                let (vector, count) = if input.is_2d { (vector.with_z(0.0), 2) } else { (vector, 3) };
+                self.components(vector, count, scrub, out).map(Value::Vector)
             }
             (_, Some(Value::Number(number))) => self.number(*number, scrub, out).map(Value::Number),
             (_, Some(Value::Flag(is_on))) => self.flag(*is_on).map(Value::Flag),

@@ -16,6 +16,8 @@ pub struct Scrub {
     pub speed: f32,
     /// Where dragging stops.
     pub range: (f32, f32),
+    /// What may be typed.
+    pub limits: (f32, f32),
     pub is_whole: bool,
     pub suffix: &'static str,
     /// For a length: millimetres per unit.
@@ -24,7 +26,8 @@ pub struct Scrub {
 
 impl Scrub {
     pub fn new(speed: f32) -> Self {
-        Self { speed, range: (f32::NEG_INFINITY, f32::INFINITY), is_whole: false, suffix: "", unit_mm: None }
+        let any = (f32::NEG_INFINITY, f32::INFINITY);
+        Self { speed, range: any, limits: any, is_whole: false, suffix: "", unit_mm: None }
     }
 
     pub fn between(low: f32, high: f32) -> Self {
@@ -33,6 +36,11 @@ impl Scrub {
 
     pub fn at_least(self, low: f32) -> Self {
         Self { range: (low, self.range.1), ..self }
+    }
+
+    /// Dragging stops at these, and a number that is typed beyond them is refused.
+    pub fn only(self, low: f32, high: f32) -> Self {
+        Self { range: (low, high), limits: (low, high), ..self }
     }
 
     pub fn whole(self) -> Self {
@@ -56,7 +64,7 @@ impl Scrub {
             Unit::Degrees => Self { suffix: "°", ..Self::new(1.0) },
             Unit::Count => Self::new(0.06).whole(),
             Unit::None if (high - low).is_finite() => Self::between(low, high),
-            Unit::None => Self::new(0.01),
+            Unit::None | Unit::Scale => Self::new(0.01),
         };
         Self { range: input.range, ..scrub }
     }
@@ -87,10 +95,17 @@ impl Field<'_> {
                 (Some(millimetres), Some(unit_mm)) => evaluate(&format!("({millimetres}) / {unit_mm}")),
                 _ => evaluate(&typed).map(|number| if scrub.is_whole { number.round() } else { number }),
             };
-            if number.is_none() {
-                out.warn(format!("{typed:?} is not a number, or arithmetic that gives one"));
+            match (number, scrub.limits) {
+                (None, _) => out.warn(format!("{typed:?} is not a number, or arithmetic that gives one")),
+                (Some(number), (low, _)) if number < low => {
+                    out.warn(format!("{number} is too little: the least is {low}"))
+                }
+                (Some(number), (_, high)) if number > high => {
+                    out.warn(format!("{number} is too much: the most is {high}"))
+                }
+                _ => return number,
             }
-            return number;
+            return None;
         }
         let (response, palette) = (
             self.well(Sense::click_and_drag()).on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal),
@@ -138,15 +153,17 @@ impl Field<'_> {
         (moved != 0.0 && rounded != value).then_some(rounded)
     }
 
-    /// With Alt held, a change goes to all three components.
     pub fn vector(&mut self, value: Vec3, scrub: Scrub, out: &mut Requests) -> Option<Vec3> {
+        self.components(value, 3, scrub, out)
+    }
+
+    /// The first `count` of a vector. With Alt held, a change goes to all of them.
+    pub fn components(&mut self, value: Vec3, count: usize, scrub: Scrub, out: &mut Requests) -> Option<Vec3> {
         let mut result = None;
-        for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
-            if let Some(number) = self.column(axis, 3, name).number(value[axis], scrub, out) {
-                result.get_or_insert(value)[axis] = number;
-                if self.ui.input(|input| input.modifiers.alt) {
-                    result = Some(Vec3::splat(number));
-                }
+        for (axis, name) in ["x", "y", "z"].into_iter().enumerate().take(count) {
+            if let Some(number) = self.column(axis, count, name).number(value[axis], scrub, out) {
+                let changed = if self.ui.input(|input| input.modifiers.alt) { 0..count } else { axis..axis + 1 };
+                changed.for_each(|axis| result.get_or_insert(value)[axis] = number);
             }
         }
         result

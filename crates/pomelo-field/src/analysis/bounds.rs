@@ -1,5 +1,4 @@
-//! Where each shape lies. Going down, each shape learns how large a distance of its own can still reach the output's
-//! surface (a blend or an offset raises it). Coming up, it gets a box around all points within that distance.
+//! Where each shape lies: a box around all points within its level, from its operands' boxes.
 
 use glam::Vec3;
 use pomelo_nodes::{Aabb, Join};
@@ -22,32 +21,38 @@ fn usable(bounds: Aabb) -> Aabb {
 
 impl Analysis<'_> {
     pub fn framing(mut self) -> Aabb {
-        self.find_bounds(false);
+        self.find_bounds_twice(false);
         let bounds = self.program.root.map_or(Aabb::EMPTY, |root| self.facts[root.index()].bounds);
         usable(if bounds.is_endless() { self.detail(&mut Vec::new()) } else { bounds })
     }
 
     pub(super) fn extent(&mut self) -> Extent {
-        self.find_bounds(true);
-        if self.program.shapes().any(|(id, _)| self.is_endless(id)) {
-            // Now that the endless sides are known, the blends can be charged to the others.
-            self.find_bounds(true);
-        }
+        self.find_bounds_twice(true);
         let bounds = self.program.root.map_or(Aabb::EMPTY, |root| self.facts[root.index()].bounds);
         if !bounds.is_endless() {
-            return Extent { bounds, detail: usable(bounds), beyond: Beyond::Nothing };
+            return Extent { bounds, detail: usable(bounds), beyond: Beyond::Nothing, magnitude: 0.0 };
         }
         let mut sealed = Vec::new();
         let detail = usable(self.detail(&mut sealed));
-        Extent { bounds, detail, beyond: self.find_outside(sealed) }
+        Extent { bounds, detail, beyond: self.find_outside(sealed), magnitude: 0.0 }
     }
 
-    fn is_endless(&self, id: Id) -> bool {
+    pub(super) fn is_endless(&self, id: Id) -> bool {
         self.facts[id.index()].bounds.is_endless()
     }
 
-    fn find_bounds(&mut self, with_blends: bool) {
+    /// Some levels depend on the bounds: which side of a blend is endless, and how deep a morph's other shape is.
+    fn find_bounds_twice(&mut self, with_blends: bool) {
         self.find_levels(with_blends);
+        self.find_bounds(false);
+        let has_gaps = with_blends && self.program.shapes().any(|(id, _)| self.program.has_gap(id));
+        if has_gaps || self.program.shapes().any(|(id, _)| self.is_endless(id)) {
+            self.find_levels(with_blends);
+            self.find_bounds(true);
+        }
+    }
+
+    fn find_bounds(&mut self, searches: bool) {
         let has_balls = self.nests_transforms();
         let mut balls = vec![Ball::around(Aabb::EMPTY); if has_balls { self.program.ops.len() } else { 0 }];
         for (id, shape) in self.program.shapes() {
@@ -57,11 +62,14 @@ impl Analysis<'_> {
             if self.varying_inputs(id).next().is_some() {
                 bounds = self.narrowed(id, shape, level, bounds);
             }
+            if searches && bounds.is_endless() {
+                bounds = self.searched(id, shape, level).map_or(bounds, |found| found.intersection(bounds));
+            }
             if has_balls {
                 balls[id.index()] = self.ball(id, shape, level, &balls).unwrap_or_else(|| Ball::around(bounds));
                 bounds = balls[id.index()].confine(bounds);
             }
-            self.facts[id.index()].bounds = bounds;
+            (self.facts[id.index()].bounds, self.facts[id.index()].level) = (bounds, level);
         }
     }
 
@@ -88,36 +96,6 @@ impl Analysis<'_> {
                 Some(first.carried(|bounds| self.bounds_of(id, shape, level, [bounds, Aabb::EMPTY])))
             }
             _ => None,
-        }
-    }
-
-    fn find_levels(&mut self, with_blends: bool) {
-        let program = self.program;
-        let mut depths = vec![0u32; program.ops.len()];
-        for (id, shape) in program.shapes() {
-            depths[id.index()] = shape.operands().iter().map(|operand| depths[operand.index()] + 1).max().unwrap_or(0);
-        }
-        self.levels = vec![None; program.ops.len()];
-        program.root.inspect(|root| self.levels[root.index()] = Some(0.0));
-        for (id, shape) in program.shapes().rev() {
-            let Some(level) = self.levels[id.index()] else { continue };
-            let mut below = [level; 2];
-            if !matches!(shape.form, Form::Primitive { .. } | Form::Adjust { .. }) {
-                let (rules, known) = (self.rules(id), self.known(id, level, [Aabb::EMPTY; 2]));
-                below = [(rules.level)(&known); 2];
-                if let (Some(join), &[a, b], true) = (rules.join, shape.operands(), with_blends) {
-                    // A blend reaches a level only where one side does, or the other is within its reach of it.
-                    // Charging the shallow side keeps a long chain of blends from adding up.
-                    let weight = |side: Id| (self.is_endless(side), depths[side.index()]);
-                    let charged = usize::from(join != Join::Union || weight(a) >= weight(b));
-                    below[charged] += (rules.reach)(&known);
-                }
-            }
-            for (operand, level) in shape.operands().iter().zip(below) {
-                let level = if level.is_nan() { f32::INFINITY } else { level.max(0.0) };
-                let so_far = &mut self.levels[operand.index()];
-                *so_far = Some(so_far.map_or(level, |other| other.max(level)));
-            }
         }
     }
 

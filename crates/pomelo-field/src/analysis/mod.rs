@@ -3,10 +3,13 @@
 mod balls;
 mod bounds;
 mod fences;
+mod levels;
+mod magnitude;
+mod search;
 mod slopes;
 mod work;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use pomelo_nodes::{Aabb, Known, ShapeRules, Span};
 use pomelo_scene::Problem;
 
@@ -18,6 +21,8 @@ pub use fences::Fence;
 pub struct Facts {
     /// Holds all of it that can reach the output's surface.
     pub bounds: Aabb,
+    /// They hold every point whose distance is at most this.
+    pub level: f32,
     /// Over a step `r`, its distance changes by at most `slope * r + jump`.
     pub slope: f32,
     pub jump: f32,
@@ -56,21 +61,29 @@ pub struct Extent {
     /// Holds all that is not endless, and is itself neither endless nor empty.
     pub detail: Aabb,
     pub beyond: Beyond,
+    /// The greatest coordinate that any formula rounds near the surface, in the scene's units.
+    pub magnitude: f32,
 }
 
 pub(crate) struct Analysis<'a> {
     program: &'a Program,
+    /// As a [`Frame`](crate::Frame) has them, and whether time and parameters are free to take others.
+    values: &'a [Vec4],
+    is_free: bool,
     spans: Vec<Span>,
     facts: Vec<Facts>,
     /// Whether each shape can affect the output, and if so the greatest distance at which it can.
     levels: Vec<Option<f32>>,
+    /// How many more instructions searches for bounds may run.
+    search_budget: usize,
 }
 
 impl<'a> Analysis<'a> {
     /// `given` tells the span of each operation that is not to be derived from its arguments.
-    pub fn new(program: &'a Program, given: impl Fn(Id) -> Option<Span>) -> Self {
+    pub fn new(program: &'a Program, values: &'a [Vec4], is_free: bool, given: impl Fn(Id) -> Option<Span>) -> Self {
         let blank = Facts {
             bounds: Aabb::EMPTY,
+            level: 0.0,
             slope: 1.0,
             jump: 0.0,
             gain: 1.0,
@@ -80,8 +93,9 @@ impl<'a> Analysis<'a> {
             outside: Choice::Both,
         };
         let count = program.ops.len();
+        let (spans, facts) = (Vec::with_capacity(count), vec![blank; count]);
         let mut analysis =
-            Self { program, spans: Vec::with_capacity(count), facts: vec![blank; count], levels: Vec::new() };
+            Self { program, values, is_free, spans, facts, levels: Vec::new(), search_budget: search::BUDGET };
         for id in program.ids() {
             let span = given(id).unwrap_or_else(|| analysis.derive(id, Aabb::ENDLESS));
             analysis.spans.push(span);
@@ -92,7 +106,8 @@ impl<'a> Analysis<'a> {
     pub fn run(mut self) -> Result<(Vec<Facts>, Extent), Problem> {
         let extent = self.extent();
         self.find_slopes(extent.detail.size().length())?;
-        Ok((self.facts, extent))
+        let magnitude = self.magnitude();
+        Ok((self.facts, Extent { magnitude, ..extent }))
     }
 
     /// The span of a value, with the point anywhere in `region`.

@@ -7,7 +7,7 @@ use super::Analysis;
 use crate::{Action, Form, Id, Purpose};
 
 /// Each counts by its weight.
-const MAX_REPEATED_NODES: f32 = 50_000.0;
+const MAX_REPEATED_NODES: f32 = 200_000.0;
 
 impl Analysis<'_> {
     /// `copies` tells how many one point can visit in the loop that a shape gathers.

@@ -136,7 +136,9 @@ impl Planner<'_> {
     /// The first row of a value that differs from point to point, or of a saved shape.
     fn rows(&self, id: Id) -> Option<usize> {
         let register = self.tape.registers[id.index()];
-        (id == Id::POINT).then_some(POINT).or(register.map(|it| TAPE_REGISTERS + it as usize * REGISTER_ROWS))
+        (id == self.tape.point.unwrap_or(Id::POINT))
+            .then_some(POINT)
+            .or(register.map(|it| TAPE_REGISTERS + it as usize * REGISTER_ROWS))
     }
 
     fn register(&self, id: Id) -> usize {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::vec4;
-use pomelo_nodes::{Binding, Function, Input, InputType, Kind, Makes, Typed, Value, helper};
+use pomelo_nodes::{Binding, Function, Input, InputType, Kind, Makes, Typed, Unit, Value, helper};
 use pomelo_scene::{Node, Problem, Wire};
 
 use super::{Lowering, Origin, Progress, Request, Space, Stage, Visit};
@@ -16,26 +16,24 @@ const MAX_TABLE_ROWS: usize = 2_000_000;
 
 /// What a node's functions can be given besides its inputs.
 #[derive(Clone, Copy)]
-struct Context {
+pub(super) struct Context {
     node_use: u32,
     point: Id,
-    operands: [Id; 2],
+    pub operands: [Id; 2],
     corners: [Id; 2],
+    level: Id,
     cell: Id,
     is_flat: bool,
 }
 
 impl Context {
     fn of(visit: &Visit) -> Self {
+        Self::new(visit.node_use, visit.space.point, visit.space.is_flat)
+    }
+
+    pub fn new(node_use: u32, point: Id, is_flat: bool) -> Self {
         let unused = Id::NOTHING;
-        Self {
-            node_use: visit.node_use,
-            point: visit.space.point,
-            operands: [unused; 2],
-            corners: [unused; 2],
-            cell: unused,
-            is_flat: visit.space.is_flat,
-        }
+        Self { node_use, point, operands: [unused; 2], corners: [unused; 2], level: unused, cell: unused, is_flat }
     }
 }
 
@@ -51,6 +49,8 @@ pub struct Operands<'a> {
     wires: std::vec::IntoIter<Option<&'a Wire>>,
     taken: usize,
     space: Space,
+    /// The point for the operands after the first.
+    second_point: Id,
     /// The node's own loop, in [`Lowering::copies`].
     copies: Option<usize>,
     /// The fold so far, and whether this node made it.
@@ -89,7 +89,7 @@ impl<'a> Lowering<'a> {
         self.push_call(node_use, call, Purpose::Helper, Rate::Constant)
     }
 
-    fn push_call(&mut self, node_use: u32, call: Call, purpose: Purpose, least: Rate) -> Id {
+    pub(super) fn push_call(&mut self, node_use: u32, call: Call, purpose: Purpose, least: Rate) -> Id {
         let rate = call.args.iter().map(|&arg| self.program[arg].rate).fold(least, Rate::max);
         let width = call.function.width as u8;
         self.push(node_use, Action::Call(call, purpose), width, rate)
@@ -102,16 +102,20 @@ impl<'a> Lowering<'a> {
         match node.kind.inputs[input].ty {
             InputType::Rotation => self.helper(node_use, if is_flat { "euler_z" } else { "euler" }, id),
             InputType::Turn => self.helper(node_use, "about_z", id),
+            _ if node.kind.inputs[input].unit == Unit::Scale && self.program.varies(id) => {
+                self.helper(node_use, "nonzero", id)
+            }
             _ => id,
         }
     }
 
-    fn bind(&mut self, function: &Arc<Function>, context: Context) -> Call {
+    pub(super) fn bind(&mut self, function: &Arc<Function>, context: Context) -> Call {
         let args = function.params.iter().map(|param| match param.binding {
             Binding::Input(input) => self.argument(context, input),
             Binding::Point => context.point,
             Binding::Operand(side) => context.operands[side],
             Binding::Corner(end) => context.corners[end],
+            Binding::Level => context.level,
             Binding::Cell => context.cell,
             Binding::Time => self.push(context.node_use, Action::Time, 1, Rate::Frame),
             Binding::Table => {
@@ -224,7 +228,8 @@ impl<'a> Lowering<'a> {
                         "repeats may lie at most {MAX_NESTED_LOOPS} deep in one another"
                     )));
                 }
-                context.corners = [(); 2].map(|()| self.push(visit.node_use, Action::Corner, 3, Rate::Frame));
+                context.corners = [(); 2].map(|()| self.push(visit.node_use, Action::Bound, 3, Rate::Frame));
+                context.level = self.push(visit.node_use, Action::Bound, 1, Rate::Frame);
                 let [first, last] = [0, 1].map(|end| self.per_point(&ends[end], context, Purpose::Helper));
                 context.cell = self.push(visit.node_use, Action::Cell { first, last }, 3, Rate::Point);
                 copies = Some(self.copies.len());
@@ -235,7 +240,11 @@ impl<'a> Lowering<'a> {
                 space.point = self.per_point(function, context, Purpose::Space);
             }
         }
-        visit.stage = Stage::Operands(Operands { wires: wires.into_iter(), taken: 0, space, copies, so_far: None });
+        let second_space = hooks.second_space.as_ref().filter(|_| !node.muted);
+        let second_point =
+            second_space.map_or(space.point, |function| self.per_point(function, context, Purpose::Space));
+        let wires = wires.into_iter();
+        visit.stage = Stage::Operands(Operands { wires, taken: 0, space, second_point, copies, so_far: None });
         self.take_operand(visit, None)
     }
 
@@ -248,10 +257,11 @@ impl<'a> Lowering<'a> {
         let Stage::Operands(mut state) = std::mem::replace(&mut visit.stage, Stage::Forwarded) else { unreachable!() };
         let rules = visit.kind.rules().expect("only shapes have operands");
         loop {
+            if let Some(Some(operand)) = arrived {
+                self.program[operand].shape().ok_or_else(|| Problem::new("only a shape can be an operand"))?;
+                self.measure_profile(visit, &state, operand);
+            }
             match (arrived, state.so_far) {
-                (Some(Some(operand)), _) if self.program[operand].shape().is_none() => {
-                    return Err(Problem::new("only a shape can be an operand"));
-                }
                 (Some(Some(operand)), None) => state.so_far = Some((operand, false)),
                 (Some(Some(operand)), Some((so_far, _))) => {
                     self.count_uses(visit.kind.weight - 1, 0)?;
@@ -267,12 +277,28 @@ impl<'a> Lowering<'a> {
             state.taken += 1;
             match state.wires.next() {
                 Some(Some(wire)) => {
-                    let request = Request { wire, scope: visit.origin.scope, space: state.space };
+                    let point = if state.taken == 1 { state.space.point } else { state.second_point };
+                    let request = Request { wire, scope: visit.origin.scope, space: Space { point, ..state.space } };
                     visit.stage = Stage::Operands(state);
                     return Ok(Progress::Needs(request));
                 }
                 Some(None) => arrived = Some(None),
                 None => return Ok(Progress::Done(state.so_far.map(|so_far| self.finish(visit, so_far, state.copies)))),
+            }
+        }
+    }
+
+    /// Gives an input that takes a 2D shape that shape's disc, for the node's formulas to read.
+    fn measure_profile(&mut self, visit: &Visit, state: &Operands, operand: Id) {
+        let mut profiles = visit.kind.inputs.iter().enumerate().filter(|(_, input)| input.ty == InputType::Flat);
+        let Some((input, _)) = profiles.nth(state.taken - 1) else { return };
+        self.program.nodes[visit.node_use as usize].inputs[input] = self.disc(operand, state.space.point).0;
+        // The spaces were made before the shapes in them.
+        let hooks = visit.kind.hooks();
+        for (function, point) in [(&hooks.space, state.space.point), (&hooks.second_space, state.second_point)] {
+            if let Some(function) = function {
+                let call = self.bind(function, Context::of(visit));
+                self.program.ops[point.index()].action = Action::Call(call, Purpose::Space);
             }
         }
     }
@@ -295,9 +321,9 @@ impl<'a> Lowering<'a> {
         let shape = match copies {
             Some(place) => {
                 let Copies { context, differ } = self.copies[place];
-                let all =
-                    self.push_shape(visit, Form::Gather { cell: context.cell, corners: context.corners, operand });
-                match hooks.distance.as_ref().or(hooks.gap.as_ref().filter(|_| differ)) {
+                let Context { cell, corners, level, .. } = context;
+                let all = self.push_shape(visit, Form::Gather { cell, corners, level, operand });
+                match hooks.gap.as_ref().filter(|_| differ).or(hooks.distance.as_ref()) {
                     Some(gap) => {
                         let call = Some(self.bind(gap, Context { operands: [all; 2], ..context }));
                         self.push_shape(visit, Form::Adjust { call, operand: all })

@@ -1,6 +1,7 @@
 //! Scene to program. Walks the graph from the output with a stack of its own, and lowers a node once for each space
 //! and group instance that it is used in.
 
+mod discs;
 mod emit;
 
 use std::ops::Range;

@@ -42,6 +42,22 @@ fn rays_meet_the_nearest_of_many_balls_or_else_the_floor() {
     assert!(rays.iter().zip(cast(&program, &rays)).filter(is_wrong).count() <= 2);
 }
 
+#[test]
+fn a_ray_passes_a_flush_cut_and_the_solid_that_it_starts_in_but_not_a_thin_wall() {
+    let program = Program::lower(&scene_of(
+        r#""block": (kind: "box"), "hole": (kind: "cylinder", values: {"radius": 0.3}),
+        "part": (kind: "subtract", wires: {"shapes": ["block", "hole"]}),
+        "foil": (kind: "box", values: {"center": (0, -1, 0), "size": (2, 0.0002, 2)}),
+        "out": (kind: "union", wires: {"shapes": ["part", "foil"]})"#,
+    ))
+    .unwrap();
+    let down = |origin| Ray { origin, direction: Vec3::NEG_Y, width: 0.01, spread: 0.0, start: 0.0, end: f32::MAX };
+    let rays = [vec3(0.0, 2.0, 0.0), vec3(0.4, 2.0, 0.0), vec3(0.4, 0.0, 0.0)].map(down);
+    for ((ray, seen), height) in rays.iter().zip(cast(&program, &rays)).zip([-1.0, 0.5, -1.0]) {
+        assert!(seen.is_hit() && (ray.at(seen.t).y - height).abs() < 1e-3, "{seen:?} along {ray:?}");
+    }
+}
+
 const NESTED: &str = r#"
     "hole": (kind: "sphere", values: {"center": (0.2, 0, 0), "radius": 0.1}),
     "block": (kind: "box"),

@@ -20,6 +20,7 @@ const OPERANDS: &str = r#"
     "solid 1": (kind: "sphere", values: {"center": (0, 0.2, 0.1), "radius": 0.4}),
     "flat 0": (kind: "rectangle", values: {"center": (0.3, 0.1, 0), "width": 0.9, "height": 0.3, "rotation": 20}),
     "flat 1": (kind: "circle", values: {"center": (0, 0.2, 0), "radius": 0.35}),
+    "noise": (kind: "noise"),
     "out": (kind: "union")"#;
 
 /// One node with its operands.
@@ -43,7 +44,7 @@ fn varied(kind: &Kind, mut node: Node, rng: &mut Rng) -> Node {
     for (input, default) in numbers(kind) {
         let from_zero = if input.unit == Unit::Degrees { 70.0 } else { 0.2 };
         let reach = Vec3::select(default.cmpeq(Vec3::ZERO), Vec3::splat(from_zero), default * 0.5);
-        let value = (default + reach * random_point(rng, 1.0)).map(|x| x.clamp(input.range.0, input.range.1));
+        let value = input.nearest_valid(default + reach * random_point(rng, 1.0));
         node = node.with_value(&input.name, typed(input, value));
     }
     let flags = kind.inputs.iter().filter(|input| input.ty == InputType::Flag);
@@ -97,18 +98,23 @@ struct Field {
 }
 
 impl Field {
-    /// The node grown by `level`. None if it is refused for having too many copies.
+    /// The node grown by `level`. None if it is refused for having too many copies, or too high a count.
     fn of(node: &Node, level: f32) -> Option<Self> {
         Self::with_knob(node, level, None)
     }
 
     /// The same, with a node named "knob" that reads a parameter, and with a frame that holds over all its range.
     fn with_knob(node: &Node, level: f32, knob: Option<Parameter>) -> Option<Self> {
+        let grown = Node::new("offset").with_value("amount", Value::Number(level));
+        Self::under(grown.with_wire("shape", Wire::from_node("node")), node, knob)
+    }
+
+    /// The field of `out`, which is wired from the node.
+    fn under(out: Node, node: &Node, knob: Option<Parameter>) -> Option<Self> {
         static BASE: std::sync::LazyLock<Scene> = std::sync::LazyLock::new(|| scene_of(OPERANDS));
         let mut scene = BASE.clone();
-        let grown = Node::new("offset").with_value("amount", Value::Number(level));
         scene.nodes.insert("node".into(), Arc::new(node.clone()));
-        scene.nodes.insert("out".into(), Arc::new(grown.with_wire("shape", Wire::from_node("node"))));
+        scene.nodes.insert("out".into(), Arc::new(out));
         if let Some(parameter) = knob {
             let reader = Node::new("parameter").with_value("name", Value::Text("knob".into()));
             scene.nodes.insert("knob".into(), Arc::new(reader));
@@ -116,7 +122,9 @@ impl Field {
         }
         let program = Program::lower(&scene).unwrap();
         match if knob.is_some() { program.at_any_time() } else { program.at(0.0) } {
-            Err(problem) if problem.message.contains("too many copies") => None,
+            Err(problem) if ["too many copies", "its range is"].iter().any(|cause| problem.message.contains(cause)) => {
+                None
+            }
             frame => Some(Self { frame: frame.unwrap(), program }),
         }
     }
@@ -175,6 +183,43 @@ fn distances_are_finite() {
 #[test]
 fn bounds_hold_the_shape_and_all_that_is_near_it() {
     check_cases(|case| [0.0, 0.15].into_iter().find_map(|level| Field::of(&case.node, level)?.lost_point()));
+}
+
+/// A bound that stood in for the distance within reach of an offset, a displacement or a blend would become solid. The
+/// field is taken from under a huge offset, which pushes every such bound far away.
+#[test]
+fn no_bound_leaks_into_what_is_made_of_a_shape() {
+    const HUGE: f32 = 6.0;
+    let wired = |kind: &str, input: &str, value: f32| Node::new(kind).with_value(input, Value::Number(value));
+    check_cases(|case| {
+        (!case.is_degenerate).then_some(())?;
+        let free = Field::of(&case.node, HUGE).expect("it has few copies");
+        let points = free.points(1500, 2.0);
+        let own: Vec<_> = free.at(&points).into_iter().map(|distance| distance + HUGE).collect();
+        let other = if free.program.is_flat() { "flat 1" } else { "solid 1" };
+        let under = |out: Node| Field::under(out, &case.node, None).expect("it has few copies").at(&points);
+        let of = |out: Node, source: &str| out.with_wire("shape", Wire::from_node(source));
+        let (to_other, bumpy) = (
+            under(of(Node::new("transform"), other)),
+            wired("displace", "amount", 1.2).with_wire("pattern", Wire::from_node("noise")),
+        );
+        let raised = under(of(bumpy.clone(), other));
+        let blend = ["node", other]
+            .into_iter()
+            .fold(wired("smooth_union", "k", 1.5), |blend, name| blend.with_wire("shapes", Wire::from_node(name)));
+        let found = [under(of(wired("offset", "amount", 0.8), "node")), under(of(bumpy, "node")), under(blend)];
+        points.iter().enumerate().find_map(|(index, point)| {
+            let (a, b) = (own[index], to_other[index]);
+            let exact = [a - 0.8, a + raised[index] - b, a.min(b) - (1.5 - (a - b).abs()).max(0.0).powi(2) / 6.0];
+            let way = (0..3).find(|&way| exact[way].abs() > 1e-4 && (exact[way] < 0.0) != (found[way][index] < 0.0))?;
+            Some(format!(
+                "under {}, {} at {point} should be {}",
+                ["offset", "displace", "a blend"][way],
+                found[way][index],
+                exact[way]
+            ))
+        })
+    });
 }
 
 /// As in an export, which leaves time and parameters free.

@@ -54,14 +54,15 @@ fn the_functions_name_decides_the_sort_of_node() {
 }
 
 #[test]
-fn bounds_and_slope_are_as_declared_or_else_cautious() {
+fn bounds_and_slope_are_as_declared_or_else_searched_for_and_cautious() {
     let facts = |notes: &str| {
         let code = format!("{notes}\n// r = 2\nfn shape(p: vec3f, r: f32) -> f32 {{ return length(p) - r; }}");
         let program = Program::lower(&with_code(&code, "", "")).unwrap();
         let facts = *program.at(0.0).unwrap().facts(program.root.unwrap());
         (facts.bounds, facts.slope)
     };
-    assert_eq!(facts(""), (Aabb::ENDLESS, UNPROVEN_SLOPE));
+    let (found, slope) = facts("");
+    assert!((2.0..2.2).contains(&found.high.x) && found.low == -found.high && slope == UNPROVEN_SLOPE, "{found:?}");
     assert_eq!(facts("// bounds = 1.5 * r + (0, 1, 0)\n// slope = 1"), (Aabb::centred(Vec3::new(3.0, 4.0, 3.0)), 1.0));
 }
 

@@ -206,19 +206,28 @@ fn scaled_by(operand: &str, scale: &str) -> Program {
 }
 
 #[test]
-fn only_a_typed_scale_that_flattens_gets_a_warning() {
-    for (operand, scale) in
-        [("sphere", "(1, 0, 1)"), ("sphere", "(0, 0, -1)"), ("box", "(1, 1, 1e-5)"), ("circle", "(0, 1, 0)")]
-    {
-        assert_eq!(scaled_by(operand, scale).warnings().len(), 1, "{operand} by {scale}");
+fn a_scale_of_0_leaves_nothing_unless_it_varies_with_position() {
+    for (operand, scale) in [("sphere", "(1, 0, 1)"), ("sphere", "0"), ("circle", "(0, 1, 1)")] {
+        let program = scaled_by(operand, scale);
+        assert!(program.at(0.0).unwrap().extent.bounds.is_empty(), "{operand} by {scale}");
+        assert_eq!(probe(&program.scene, 0.0, &[Vec3::ZERO])[0].0, 1e10);
     }
-    for (operand, scale) in [("sphere", "0"), ("sphere", "1e-6"), ("sphere", "(1, -0.001, 1)"), ("circle", "(1, 1, 0)")]
-    {
-        assert_eq!(scaled_by(operand, scale).warnings(), [], "{operand} by {scale}");
+    assert_eq!(probe(&scaled_by("circle", "(1, 1, 0)").scene, 0.0, &[Vec3::ZERO])[0].0, -0.5);
+    let by_position = scene_of(
+        r#""a": (kind: "sphere"), "p": (kind: "position"), "out": (kind: "transform", wires: {"shape": "a", "scale": "p"})"#,
+    );
+    assert!(probe(&by_position, 0.0, &[Vec3::X])[0].0 < 1.0);
+}
+
+#[test]
+fn moving_a_2d_shape_out_of_its_plane_gets_a_warning() {
+    let warnings = |operand, values| {
+        scaled(operand, &format!(r#"values: {{{values}}}, wires: {{"shape": "a"}}"#)).warnings().len()
+    };
+    for values in [r#""translate": (0, 0, 1)"#, r#""rotation": (30, 0, 0)"#] {
+        assert_eq!([warnings("circle", values), warnings("sphere", values)], [1, 0]);
     }
-    for fields in [r#"wires: {"shape": "a", "scale": "t"}"#, r#"wires: {"shape": "a"}, muted: true"#] {
-        assert_eq!(scaled("sphere", &format!(r#"values: {{"scale": (1, 0, 1)}}, {fields}"#)).warnings(), []);
-    }
+    assert_eq!(warnings("circle", r#""translate": (1, 1, 0), "rotation": (0, 0, 30)"#), 0);
 }
 
 #[test]

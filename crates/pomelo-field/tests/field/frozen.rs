@@ -1,4 +1,5 @@
-//! A scene of each released version of the format, with the distances that it had. Every later release must agree.
+//! A scene of each released version of the format, with the distances that it had. Every later release must agree,
+//! except where the changelog tells of a wrong shape put right: here `loft`, `scatter`, and the rounded `segment`.
 
 use glam::{Vec3, vec3};
 use pomelo_scene::Scene;

@@ -148,10 +148,10 @@ fn code_and_values_count_for_each_copy() {
         )
     };
     Program::lower(&scene_of(&ball("v0"))).unwrap().at(0.0).unwrap();
-    let sines: String = (1..=60).map(|i| format!(r#""v{i}": (kind: "sin", wires: {{"x": "v{}"}}),"#, i - 1)).collect();
+    let sines: String = (1..=240).map(|i| format!(r#""v{i}": (kind: "sin", wires: {{"x": "v{}"}}),"#, i - 1)).collect();
     let code =
         format!(r#""code": (kind: "code", values: {{"code": "fn value(p: vec3f) -> f32 {{ {ENDLESS_LOOP} }}"}})"#);
-    for nodes in [ball("v60") + &sines, ball("code") + &code] {
+    for nodes in [ball("v240") + &sines, ball("code") + &code] {
         assert!(refusal(&scene_of(&nodes)).contains("too many copies"));
     }
 }

@@ -3,6 +3,7 @@
 mod casting;
 mod catalogue;
 mod code;
+mod copies;
 mod core;
 mod distances;
 mod frozen;

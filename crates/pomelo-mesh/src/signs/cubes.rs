@@ -79,7 +79,7 @@ pub fn sample_block(field: &mut Field, Cube { base, list }: Cube) -> Block {
         let groups: [usize; 8] = from_fn(|_| open.next().unwrap_or(first));
         let points =
             Points::from_fn(|axis, lane| (2 * (groups[lane / 8] >> (2 * axis) & 3) + (lane >> axis & 1)) as i32 as f32);
-        let distances = field.distances(&points);
+        let distances = field.decisive_distances(&points);
         let (inside, near) =
             (mask(|lane| distances[lane] < 0.0), mask(|lane| distances[lane].abs() <= to_corner[groups[lane / 8]]));
         for (place, group) in groups.into_iter().enumerate() {

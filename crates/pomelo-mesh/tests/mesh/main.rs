@@ -3,6 +3,7 @@
 mod catalogue;
 mod files;
 mod limits;
+mod measures;
 mod readers;
 mod shapes;
 mod simplifying;

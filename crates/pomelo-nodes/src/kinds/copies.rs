@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Aabb, Input, Kind, Known, Span};
+use crate::{Aabb, Input, Kind, Known, MAX_COPIES, Span};
 
 pub fn kinds() -> Vec<Kind> {
     vec![repeat(), radial_repeat(), mirror()]
@@ -81,13 +81,14 @@ fn repeat() -> Kind {
                 let size = select(floor(count + 0.5), vec3f(101.0), count < vec3f(0.5));
                 return cell.x + size.x * (cell.y + size.y * cell.z);
             }
-            // Unvisited copies are half a spacing away along a repeated axis, and beyond the bounds along the rest.
-            fn repeat_gap(a: f32, p: vec3f, low: vec3f, high: vec3f, spacing: vec3f, count: vec3f) -> f32 {
+            // The boxes of unvisited copies are half a spacing further off along a repeated axis than all the boxes are.
+            fn repeat_gap(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, spacing: vec3f, count: vec3f) -> f32 {
                 let single = (floor(count + 0.5) == vec3f(1.0)) | (spacing == vec3f(0.0));
                 let reach = select(repeat_middle(count) * abs(spacing), vec3f(EMPTY), count < vec3f(0.5));
-                let outside = length(max(max(low - reach - p, p - high - reach), vec3f(0.0)));
+                let outside = max(max(low - reach - p, p - high - reach), vec3f(0.0));
                 let apart = select(0.5 * abs(spacing), vec3f(EMPTY), single);
-                return min(a, max(outside, min(apart.x, min(apart.y, apart.z))));
+                let further = apart * (apart + 2.0 * outside);
+                return min(a, level + sqrt(dot(outside, outside) + min(further.x, min(further.y, further.z))));
             }",
         )
 }
@@ -100,7 +101,7 @@ pub(super) fn counted(known: &Known) -> f32 {
 fn radial_repeat() -> Kind {
     Kind::modifier("radial_repeat", "Copies of a shape in a ring about Y, or for a 2D shape, about the origin.")
         .also(&["polar", "circular array", "ring", "around"])
-        .with(Input::whole("count", 6, [1, 512], "How many copies, with the original."))
+        .with(Input::whole("count", 6, [1, MAX_COPIES as u16], "How many copies, with the original."))
         .bounds(|known| known.operands[0].swept(if known.is_flat { Vec3::Z } else { Vec3::Y }))
         .growth(|_| 1.0)
         .copies(counted)
@@ -110,7 +111,7 @@ fn radial_repeat() -> Kind {
             // Seen from the axis, the shape lies in a disc. This is the copy nearest to p on one side of that disc,
             // or near the axis, the first or last of all.
             fn radial_repeat_cell(p: vec2f, low: vec2f, high: vec2f, count: f32, side: f32) -> vec3f {
-                let copies = whole_number(count, 1.0, 512.0);
+                let copies = whole_number(count, 1.0, MAX_COPIES);
                 let middle = 0.5 * (low + high);
                 let covered = 0.5 * distance(low, high) / max(min(length(p), length(middle)), 1e-20);
                 let angle = bearing(middle) - bearing(p) + side * asin(min(covered, 1.0));
@@ -125,11 +126,11 @@ fn radial_repeat() -> Kind {
             fn radial_repeat_space(p: vec3f, cell: vec3f, count: f32) -> vec3f {
                 return radial_repeat_space_2d(p.zxy, cell, count).yzx;
             }
-            fn radial_repeat_gap(a: f32, p: vec3f, low: vec3f, high: vec3f, count: f32) -> f32 {
-                return radial_repeat_gap_2d(a, p.zxy, low.zxy, high.zxy, count);
+            fn radial_repeat_gap(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, count: f32) -> f32 {
+                return radial_repeat_gap_2d(a, p.zxy, low.zxy, high.zxy, level, count);
             }
             fn radial_repeat_index(cell: vec3f, count: f32) -> f32 {
-                let copies = whole_number(count, 1.0, 512.0);
+                let copies = whole_number(count, 1.0, MAX_COPIES);
                 return cell.x - copies * floor((cell.x + 0.5) / copies);
             }
             fn radial_repeat_first_2d(p: vec3f, low: vec3f, high: vec3f, count: f32) -> vec3f {
@@ -139,15 +140,18 @@ fn radial_repeat() -> Kind {
                 return radial_repeat_cell(p.xy, low.xy, high.xy, count, 1.0);
             }
             fn radial_repeat_space_2d(p: vec3f, cell: vec3f, count: f32) -> vec3f {
-                return vec3f(spin(p.xy, -cell.x * TAU / whole_number(count, 1.0, 512.0)), p.z);
+                return vec3f(spin(p.xy, -cell.x * TAU / whole_number(count, 1.0, MAX_COPIES)), p.z);
             }
             // Unvisited copies are half a sector away, and within the ring that the bounds sweep.
-            fn radial_repeat_gap_2d(a: f32, p: vec3f, low: vec3f, high: vec3f, count: f32) -> f32 {
+            fn radial_repeat_gap_2d(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, count: f32) -> f32 {
                 let inner = vec2f(length(max(max(low.xy, -high.xy), vec2f(0.0))), low.z);
                 let outer = vec2f(length(max(-low.xy, high.xy)), high.z);
                 let q = vec2f(length(p.xy), p.z);
-                let apart = max(q.x, 0.5 * distance(low.xy, high.xy)) * sin(0.5 * TAU / whole_number(count, 2.0, 512.0));
-                return min(a, max(length(max(max(inner - q, q - outer), vec2f(0.0))), apart));
+                let apart = max(q.x, 0.5 * distance(low.xy, high.xy)) * sin(0.5 * TAU / whole_number(count, 2.0, MAX_COPIES));
+                return min(a, level + length(max(max(inner - q, q - outer), vec2f(apart, 0.0))));
+            }
+            fn radial_repeat_disc(a: vec3f) -> vec3f {
+                return vec3f(0.0, 0.0, a.z);
             }",
         )
 }
@@ -179,6 +183,9 @@ fn mirror() -> Kind {
             }
             fn mirror_space(p: vec3f, cell: vec3f) -> vec3f {
                 return p * (1.0 - 2.0 * cell);
+            }
+            fn mirror_disc(a: vec3f, x: f32, y: f32) -> vec3f {
+                return a * vec3f(1.0 - x, 1.0 - y, 1.0);
             }",
         )
 }

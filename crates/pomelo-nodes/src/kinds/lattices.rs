@@ -34,14 +34,14 @@ fn menger_sponge() -> Kind {
         .also(&["fractal"])
         .placed()
         .with(Input::size("size", 1.0, "The length of an edge.").unproven())
-        .with(Input::whole("levels", 3, [0, 7], "How many sizes of hole it has."))
+        .with(Input::whole("levels", 3, [0, 10], "How many sizes of hole it has."))
         .bounds(|known| known.around(Vec3::splat(known.largest("size") / 2.0)))
         .formula(
             "
             fn sd_menger_sponge(p: vec3f, size: f32, levels: f32) -> f32 {
                 var side = max(size, 1e-9);
                 var away = corner3(abs(p) - 0.5 * side);
-                for (var left = whole_number(levels, 0.0, 7.0); left > 0.0; left -= 1.0) {
+                for (var left = whole_number(levels, 0.0, 10.0); left > 0.0; left -= 1.0) {
                     // A hole is where two coordinates lie in the middle third of their cube.
                     let from_middle = abs(fract(p / side + 0.5) - 0.5);
                     away = max(away, side * (1.0 / 6.0 - median(from_middle)));
@@ -57,8 +57,8 @@ fn mandelbulb() -> Kind {
         .also(&["fractal"])
         .placed()
         .with(Input::size("radius", 0.6, "The radius of a ball that holds it.").unproven())
-        .with(Input::number("power", 8.0, "The exponent, from 2 to 16. More gives more lobes.").between(2.0, 16.0))
-        .with(Input::whole("iterations", 5, [1, 16], "More gives finer detail."))
+        .with(Input::number("power", 8.0, "The exponent. More gives more lobes.").between(2.0, 32.0))
+        .with(Input::whole("iterations", 5, [1, 64], "More gives finer detail."))
         .bounds(ball_bounds)
         .slope(|_| f32::INFINITY)
         .formula(
@@ -66,12 +66,12 @@ fn mandelbulb() -> Kind {
             // Raising a point to a power raises its length and multiplies both its angles. The distance comes from
             // how fast the point escapes when that is done again and again.
             fn sd_mandelbulb(p: vec3f, radius: f32, power: f32, iterations: f32) -> f32 {
-                let exponent = clamp(power, 2.0, 16.0);
+                let exponent = clamp(power, 2.0, 32.0);
                 let unit = max(radius, 1e-9) / exp2(1.0 / (exponent - 1.0));
                 let start = p / unit;
                 var z = start;
                 var growth = 1.0;
-                for (var left = whole_number(iterations, 1.0, 16.0); left > 0.0 && dot(z, z) < 9.0; left -= 1.0) {
+                for (var left = whole_number(iterations, 1.0, 64.0); left > 0.0 && dot(z, z) < 9.0; left -= 1.0) {
                     let raised = pow(max(length(z), 1e-6), exponent - 1.0);
                     let down = heading(exponent * bearing(vec2f(length(z.xz), z.y)));
                     growth = min(growth * exponent * raised + 1.0, 1e18);

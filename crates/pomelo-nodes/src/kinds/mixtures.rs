@@ -16,8 +16,14 @@ fn either(known: &Known) -> Aabb {
 }
 
 /// How much two shapes' distances can differ at one point.
-pub(super) fn greatest_difference(known: &Known) -> f32 {
+fn greatest_difference(known: &Known) -> f32 {
     either(known).size().length()
+}
+
+/// In a mix of two distances, one can be as far above 0 as the other's depth outweighs.
+pub(super) fn mixed_influence(known: &Known) -> f32 {
+    let depths = known.operands.map(|bounds| bounds.size().max_element());
+    known.level + depths.into_iter().filter(|depth| depth.is_finite()).fold(0.0, f32::max)
 }
 
 fn paint() -> Kind {
@@ -48,6 +54,7 @@ fn groove() -> Kind {
         .with(Input::size("width", 0.08, "The width of the channel.").sensitivity(0.5))
         .with(Input::size("depth", 0.06, "The depth of the channel."))
         .with(cut_material())
+        .influence(|known| known.level + known.largest("depth").max(known.largest("width") / 2.0))
         .formula(
             "
             fn op_groove(a: f32, b: f32, width: f32, depth: f32) -> f32 {
@@ -99,7 +106,8 @@ fn morph() -> Kind {
         .also(&["interpolate", "tween"])
         .with(Input::shape("first", "The shape at 0."))
         .with(Input::shape("second", "The shape at 1."))
-        .with(Input::number("amount", 0.5, "From 0 to 1.").between(0.0, 1.0))
+        .with(Input::number("amount", 0.5, "How far it has gone.").between(0.0, 1.0))
+        .influence(mixed_influence)
         .bounds(either)
         .rule(|rules| rules.sensitivity = |known, _| greatest_difference(known))
         .formula(

@@ -26,9 +26,8 @@ pub(super) fn cut_material() -> Input {
 }
 
 fn smooth(name: &str, join: Join, help: &str) -> Kind {
-    joining(name, join, help)
-        .with(Input::size("k", 0.25, "The width of the blend. At 0 the edge is sharp.").sensitivity(0.25))
-        .reach(blend_width)
+    let width = Input::size("k", 0.25, "The width of the blend. At 0 or less the edge is sharp.").sensitivity(0.25);
+    joining(name, join, help).with(Input { takes_less: true, ..width }).reach(blend_width)
 }
 
 pub(super) fn blend_width(known: &Known) -> f32 {
@@ -161,10 +160,10 @@ fn chamfered() -> [Kind; 3] {
 fn stepped() -> [Kind; 3] {
     let inputs = [
         Input::size("k", 0.25, "How far the stairs reach along each face."),
-        Input::whole("steps", 2, [1, 64], "How many steps."),
+        Input::whole("steps", 2, [1, 256], "How many steps."),
     ];
     let least = "// The nearest step's edge lies `rise` from the first face, and the rest of k from the second.
-                let flights = whole_number(steps, 1.0, 64.0) + 1.0;
+                let flights = whole_number(steps, 1.0, 256.0) + 1.0;
                 let tread = max(k, 1e-20) / flights;
                 let rise = tread * whole_number(0.5 * (a - b + k) / tread, 0.0, flights);
                 return min(min(a, b), max(a - rise, b + rise - tread * flights));";

@@ -34,6 +34,14 @@ fn polygon() -> Kind {
             "{}
     fn sd_polygon(p: vec2f, table: vec2f) -> f32 {{
         return to_outline(p, table);
+    }}
+    // The first row is a box around it all.
+    fn polygon_disc(table: vec2f) -> vec3f {{
+        if rows(table) == 0 {{
+            return vec3f(0.0);
+        }}
+        let corners = row(table, 0);
+        return 0.5 * vec3f(corners.xy + corners.zw, min(corners.z - corners.x, corners.w - corners.y));
     }}",
             outline::FORMULA
         ))
@@ -48,8 +56,11 @@ fn scaled_bounds(known: &Known) -> Aabb {
 fn scaled(kind: Kind, size: Input) -> Kind {
     let formula = format!(
         "
-        fn sd_{}(p: vec2f, size: f32, table: vec2f) -> f32 {{
+        fn sd_{0}(p: vec2f, size: f32, table: vec2f) -> f32 {{
             return select(max(size, 1e-9) * to_outline(p / max(size, 1e-9), table), EMPTY, rows(table) == 0);
+        }}
+        fn {0}_disc(size: f32, table: vec2f) -> vec3f {{
+            return vec3f(0.0, 0.0, size * polygon_disc(table).z);
         }}",
         kind.name
     );

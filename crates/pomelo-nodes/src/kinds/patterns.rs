@@ -73,8 +73,8 @@ fn noise() -> Kind {
 fn fractal_noise() -> Kind {
     pattern("fractal_noise", 1.5, "Layers of ever finer noise, between -1 and 1.")
         .also(&["fbm", "terrain", "turbulence", "rock"])
-        .with(Input::whole("octaves", 3, [1, 8], "How many layers. Each is twice as fine as the last."))
-        .with(Input::number("roughness", 0.5, "The strength of each layer beside the last, from 0 to 1.").between(0.0, 1.0))
+        .with(Input::whole("octaves", 3, [1, 16], "How many layers. Each is twice as fine as the last."))
+        .with(Input::number("roughness", 0.5, "The strength of each layer beside the last.").between(0.0, 1.0))
         .with(Input::seed())
         .gives("value", Some(Type::Number), |known| {
             let [_, octaves] = known.whole("octaves");
@@ -88,7 +88,7 @@ fn fractal_noise() -> Kind {
                 var q = p * frequency + shift;
                 var strength = 1.0;
                 var sum = vec2f(0.0);
-                for (var left = whole_number(octaves, 1.0, 8.0); left > 0.0; left -= 1.0) {
+                for (var left = whole_number(octaves, 1.0, 16.0); left > 0.0; left -= 1.0) {
                     q += vec3f(0.31, 0.43, 0.59);
                     sum += strength * vec2f(noise_at(q, seed), 1.0);
                     // Each layer is turned, so that their grids do not line up.

@@ -28,13 +28,17 @@ fn prism() -> Kind {
         .with(sides(6))
         .with(base_radius())
         .with(height())
-        .with(Input::size("round", 0.0, "The radius of the edges. Rounding does not grow the prism.").sensitivity(1.25))
+        .with(
+            Input::size("round", 0.0, "The radius of the edges, as far as it fits. The faces stay where they are.")
+                .sensitivity(1.25),
+        )
         .bounds(|known| upright_bounds(known, known.largest("radius")))
         .formula(
             "
             fn sd_prism(p: vec3f, sides: f32, radius: f32, height: f32, round: f32) -> f32 {
-                let beyond = vec2f(sd_regular_polygon(p.xz, sides, radius, round), abs(p.y) - 0.5 * height);
-                return corner(beyond + max(round, 0.0)) - max(round, 0.0);
+                let rounding = max(min(round, min(0.5 * height, regular_polygon_disc(sides, radius).z)), 0.0);
+                let beyond = vec2f(sd_regular_polygon(p.xz, sides, radius, rounding), abs(p.y) - 0.5 * height);
+                return corner(beyond + rounding) - rounding;
             }",
         )
 }
@@ -50,7 +54,7 @@ fn pyramid() -> Kind {
         .formula(
             "
             fn sd_pyramid(p: vec3f, sides: f32, radius: f32, height: f32) -> f32 {
-                let count = whole_number(sides, 3.0, 256.0);
+                let count = whole_number(sides, 3.0, 4096.0);
                 let rim = max(radius, 1e-9) * heading(0.5 * TAU / count);
                 let rise = max(height, 0.0);
                 let q = fold_sectors(-p.xz, count);

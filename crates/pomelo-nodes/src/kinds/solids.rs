@@ -49,14 +49,15 @@ fn cuboid() -> Kind {
         .also(&["cube", "cuboid", "block"])
         .placed()
         .with(box_size([1.0; 3]))
-        .with(Input::size("round", 0.0, "The radius of the edges. Rounding does not grow the box."))
+        .with(Input::size("round", 0.0, "The radius of the edges, up to half the shortest. The box keeps its size."))
         .growth(|known| f32::from(known.span("round").low.x >= 0.0))
         .bounds(box_bounds)
         .formula(
             "
             fn sd_box(p: vec3f, size: vec3f, round: f32) -> f32 {
-                let beyond = abs(p) - 0.5 * size + round;
-                return length(max(beyond, vec3f(0.0))) + min(max(beyond.x, max(beyond.y, beyond.z)), 0.0) - round;
+                let rounding = min(round, max(0.5 * min(size.x, min(size.y, size.z)), 0.0));
+                let beyond = abs(p) - 0.5 * size + rounding;
+                return length(max(beyond, vec3f(0.0))) + min(max(beyond.x, max(beyond.y, beyond.z)), 0.0) - rounding;
             }",
         )
 }
@@ -172,7 +173,7 @@ fn ellipsoid() -> Kind {
 }
 
 fn superellipsoid() -> Kind {
-    let exponent = |name: &str, help: &str| Input::number(name, 4.0, help).between(1.0, 32.0);
+    let exponent = |name: &str, help: &str| Input::number(name, 4.0, help).between(1.0, 100.0);
     Kind::solid("superellipsoid", "Between a diamond, a ball and a box.")
         .also(&["squircle", "superquadric", "cushion", "pebble"])
         .placed()
@@ -189,7 +190,7 @@ fn superellipsoid() -> Kind {
             }
             fn sd_superellipsoid(p: vec3f, size: vec3f, around: f32, upright: f32) -> f32 {
                 let radii = max(0.5 * size, vec3f(1e-9));
-                let exponents = clamp(vec2f(around, upright), vec2f(1.0), vec2f(32.0));
+                let exponents = clamp(vec2f(around, upright), vec2f(1.0), vec2f(100.0));
                 let q = abs(p) / radii;
                 let norm = superellipsoid_norm(vec2f(superellipsoid_norm(q.xz, exponents.x), q.y), exponents.y);
                 let steepness = exp2(max(1.0 / exponents - 0.5, vec2f(0.0)));

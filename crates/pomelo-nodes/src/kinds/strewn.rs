@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4, vec3};
 
 use super::copies::{counted, most_of, numbered, visited};
-use crate::{Aabb, Input, Kind, Known, Table, Typed, spline};
+use crate::{Aabb, Input, Kind, Known, MAX_COPIES, Table, Typed, spline};
 
 pub fn kinds() -> Vec<Kind> {
     vec![repeat_along(), scatter()]
@@ -13,7 +13,9 @@ fn path_table(typed: &Typed) -> Result<Table, String> {
     let mut points: Vec<_> = typed.rows("points", 256)?.into_iter().map(Vec4::truncate).collect();
     points.resize(points.len().max(1), Vec3::ZERO);
     let line = spline::through(&points, typed.flag("closed"), 32);
-    let rows: Table = spline::evenly(&line, 16 * points.len()).into_iter().map(|point| point.extend(0.0)).collect();
+    let even = spline::evenly(&line, 16 * points.len());
+    let longest_step = even.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f32::max);
+    let rows: Table = even.into_iter().map(|point| point.extend(longest_step)).collect();
     if rows.iter().all(|row| row.is_finite()) { Ok(rows) } else { Err("the `points` are too far apart".into()) }
 }
 
@@ -22,7 +24,7 @@ fn repeat_along() -> Kind {
     Kind::modifier("repeat_along", "Copies of a shape, evenly spaced along a smooth curve.")
         .also(&["path", "curve array", "beads", "chain"])
         .with(Input::rows("points", &points, "The curve passes through these, as (x, y, z). At most 256."))
-        .with(Input::whole("count", 4, [1, 512], "How many copies."))
+        .with(Input::whole("count", 4, [1, MAX_COPIES as u16], "How many copies."))
         .with(Input::flag("closed", false, "Joins the last point to the first."))
         .with(Input::flag("follow", true, "Turns each copy's X axis along the curve."))
         .tabled(path_table)
@@ -37,29 +39,43 @@ fn repeat_along() -> Kind {
         .indices(|known| numbered(counted(known)))
         .formula(
             "
-            // The point at t, from 0 to 1. The table holds points that are evenly spaced along the curve.
+            // The point at t, from 0 to 1. The table holds points that are evenly spaced along the curve, each with
+            // the longest step between two.
             fn repeat_along_point(t: f32, closed: f32, table: vec2f) -> vec3f {
                 let place = select(saturate(t), fract(t), closed > 0.5) * f32(rows(table) - 1);
                 let i = min(i32(place), rows(table) - 2);
                 return mix(row(table, i).xyz, row(table, i + 1).xyz, place - f32(i));
             }
             fn repeat_along_gaps(count: f32, closed: f32) -> f32 {
-                return max(whole_number(count, 1.0, 512.0) - 1.0 + closed, 1.0);
+                return max(whole_number(count, 1.0, MAX_COPIES) - 1.0 + closed, 1.0);
             }
-            // Walks over the copies, forward or back, to the last that can be nearer than all before it.
-            // `kept` is 0 for an axis that does not count.
+            // The last copy that can be nearest, going forward or back. `kept` is 0 for an axis that does not count.
             fn repeat_along_end(p: vec3f, kept: vec3f, reach: vec3f, count: f32, closed: f32, table: vec2f, way: f32) -> vec3f {
-                let last = whole_number(count, 1.0, 512.0) - 1.0;
+                let last = whole_number(count, 1.0, MAX_COPIES) - 1.0;
                 let gaps = repeat_along_gaps(count, closed);
-                var nearest = EMPTY;
-                var end = 0.0;
-                for (var walked = 0.0; walked <= last; walked += 1.0) {
-                    let copy = select(last - walked, walked, way > 0.0);
-                    let away = length(kept * (p - repeat_along_point(copy / gaps, closed, table)));
-                    nearest = min(nearest, away);
-                    end = select(end, copy, away <= nearest + 2.0 * length(kept * reach));
+                // A near copy and its distance, from ever finer looks around the nearest so far.
+                var near = vec2f(0.0, EMPTY);
+                var span = vec2f(0.0, last);
+                for (var stride = exp2(4.0 * floor(0.25 * log2(last + 1.5))); stride >= 0.5; stride /= 16.0) {
+                    for (var copy = span.x; copy <= span.y; copy += floor(stride + 0.5)) {
+                        let away = length(kept * (p - repeat_along_point(copy / gaps, closed, table)));
+                        near = select(near, vec2f(copy, away), away < near.y);
+                    }
+                    span = clamp(near.x + floor(stride + 0.5) * vec2f(-1.0, 1.0), vec2f(0.0), vec2f(last));
                 }
-                return vec3f(end, 0.0, 0.0);
+                // Walks in from the end, or from across a closed curve, skipping copies that cannot be near enough.
+                let across = floor(0.5 * (last + max(way, 0.0)));
+                var left = select(abs(max(way, 0.0) * last - near.x), across, closed > 0.5);
+                let apart = max(row(table, 0).w * f32(rows(table) - 1) / gaps, 1e-20);
+                while left > 0.0 {
+                    let away = length(kept * (p - repeat_along_point((near.x + way * left) / gaps, closed, table)));
+                    let excess = away - near.y - 2.0 * length(kept * reach);
+                    if !(excess > 0.0) {
+                        break;
+                    }
+                    left = max(left - max(floor(excess / apart), 1.0), 0.0);
+                }
+                return vec3f(near.x + way * left, 0.0, 0.0);
             }
             fn repeat_along_first(p: vec3f, low: vec3f, high: vec3f, count: f32, closed: f32, table: vec2f) -> vec3f {
                 return repeat_along_end(p, vec3f(1.0), max(-low, high), count, closed, table, -1.0);
@@ -97,8 +113,11 @@ fn repeat_along() -> Kind {
                 let offset = p - repeat_along_point(t, closed, table);
                 return vec3f(repeat_along_unturn(offset.xy, repeat_along_way(t, closed, follow, table).xy), 0.0);
             }
-            fn repeat_along_index(cell: vec3f) -> f32 {
-                return cell.x;
+            fn repeat_along_index(cell: vec3f, count: f32) -> f32 {
+                return radial_repeat_index(cell, count);
+            }
+            fn repeat_along_disc(a: vec3f, closed: f32, table: vec2f) -> vec3f {
+                return vec3f(0.5 * (repeat_along_point(0.25, closed, table) + repeat_along_point(0.75, closed, table)).xy, a.z);
             }",
         )
 }
@@ -126,13 +145,13 @@ fn scatter() -> Kind {
         .with(Input::size("spacing", 1.2, "The usual distance from one copy to the next.").unproven())
         .with(count("across", "Copies along X. 0 is endless."))
         .with(count("deep", "Copies along the other axis. 0 is endless."))
-        .with(Input::number("jitter", 0.7, "How much of its cell a copy can stray over, from 0 to 1.").between(0.0, 1.0))
-        .with(Input::number("turn", 180.0, "The most degrees that a copy turns either way.").degrees().between(0.0, 180.0))
+        .with(Input::number("jitter", 0.7, "How much of its cell a copy can stray over.").between(0.0, 1.0))
+        .with(Input::number("turn", 180.0, "The most degrees that a copy turns either way.").degrees().at_least(0.0))
         .with(Input::seed())
         .bounds(|known| {
             let [x, other] = most_scattered(known).map(|most| (most - 1.0) / 2.0);
             let steps = Aabb::centred(if known.is_flat { vec3(x, other, 0.0) } else { vec3(x, 0.0, other) });
-            strayed(known).moved(steps.scaled(known.span("spacing").range())).grown(known.level)
+            strayed(known).moved(steps.scaled(known.span("spacing").range()))
         })
         .copies(|known| {
             let sides = on_ground(known, strayed(known).size()).into_iter().zip(most_scattered(known));
@@ -158,11 +177,14 @@ fn scatter() -> Kind {
                 let in_cell = repeat_space(p, cell, vec3f(spacing), vec3f(across, deep, 1.0));
                 return vec3f(spin(in_cell.xy - luck.xy * saturate(jitter) * spacing, 2.0 * luck.z * radians(turn)), p.z);
             }
-            // The copies differ, so an unvisited one may be the nearest.
-            fn op_scatter_2d(a: f32, p: vec3f, low: vec3f, high: vec3f, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32) -> f32 {
+            fn scatter_gap_2d(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32) -> f32 {
                 let lowest = scatter_corner(low, high, spacing, jitter, turn, -1.0);
                 let highest = scatter_corner(low, high, spacing, jitter, turn, 1.0);
-                return repeat_gap(a, p, lowest, highest, vec3f(spacing), vec3f(across, deep, 1.0));
+                return repeat_gap(a, p, lowest, highest, level, vec3f(spacing), vec3f(across, deep, 1.0));
+            }
+            // Copies that stray or turn differ, so an unvisited one may be the nearest.
+            fn op_scatter_2d(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32) -> f32 {
+                return select(a, scatter_gap_2d(a, p, low, high, level, spacing, across, deep, jitter, turn), jitter > 0.0 || turn != 0.0);
             }
             fn scatter_first(p: vec3f, low: vec3f, high: vec3f, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32) -> vec3f {
                 return scatter_first_2d(p.xzy, low.xzy, high.xzy, spacing, across, deep, jitter, turn);
@@ -173,8 +195,11 @@ fn scatter() -> Kind {
             fn scatter_space(p: vec3f, cell: vec3f, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32, seed: f32) -> vec3f {
                 return scatter_space_2d(p.xzy, cell, spacing, across, deep, jitter, turn, seed).xzy;
             }
-            fn op_scatter(a: f32, p: vec3f, low: vec3f, high: vec3f, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32) -> f32 {
-                return op_scatter_2d(a, p.xzy, low.xzy, high.xzy, spacing, across, deep, jitter, turn);
+            fn scatter_gap(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32) -> f32 {
+                return scatter_gap_2d(a, p.xzy, low.xzy, high.xzy, level, spacing, across, deep, jitter, turn);
+            }
+            fn op_scatter(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, spacing: f32, across: f32, deep: f32, jitter: f32, turn: f32) -> f32 {
+                return op_scatter_2d(a, p.xzy, low.xzy, high.xzy, level, spacing, across, deep, jitter, turn);
             }
             fn scatter_index(cell: vec3f, across: f32, deep: f32) -> f32 {
                 return repeat_index(cell, vec3f(across, deep, 1.0));

@@ -12,10 +12,14 @@ fn offset() -> Kind {
         .with(Input::number("amount", 0.1, "How far the surface moves outward.").length())
         .planar()
         .level(|known| known.level + known.span("amount").high.x)
+        .influence(|known| known.level + known.largest("amount"))
         .formula(
             "
             fn op_offset(a: f32, amount: f32) -> f32 {
                 return a - amount;
+            }
+            fn offset_disc(a: vec3f, amount: f32) -> vec3f {
+                return a + vec3f(0.0, 0.0, amount);
             }",
         )
 }
@@ -24,11 +28,15 @@ fn shell() -> Kind {
     Kind::modifier("shell", "Hollows a shape out, and leaves a wall just inside its surface.")
         .also(&["hollow", "onion", "outline", "wall"])
         .with(Input::size("thickness", 0.08, "The thickness of the wall."))
+        .influence(|known| known.level + known.largest("thickness"))
         .growth(|_| 1.0)
         .formula(
             "
             fn op_shell(a: f32, thickness: f32) -> f32 {
                 return max(a, -a - thickness);
+            }
+            fn shell_disc(a: vec3f, thickness: f32) -> vec3f {
+                return vec3f(a.xy, min(a.z, 0.5 * thickness));
             }",
         )
 }
@@ -39,6 +47,7 @@ fn displace() -> Kind {
         .with(Input::number("pattern", 0.0, "Wire in noise, or any other value that depends on position."))
         .with(Input::number("amount", 0.1, "How far the surface moves outward where the pattern is 1.").length())
         .level(|known| known.level + (known.span("pattern") * known.span("amount")).high.x)
+        .influence(|known| known.level + (known.span("pattern") * known.span("amount")).largest())
         .rule(|rules| {
             rules.sensitivity = |known, input| known.largest(if input.name == "amount" { "pattern" } else { "amount" })
         })

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Vec3, Vec3Swizzles, vec3};
 
 use super::copies::visited;
-use crate::{Aabb, Input, Kind, Known, Span};
+use crate::{Aabb, Input, Kind, Known, Span, Unit};
 
 pub fn kinds() -> Vec<Kind> {
     vec![transform(), twist(), bend(), taper(), elongate()]
@@ -28,28 +28,33 @@ fn least_scale(known: &Known) -> f32 {
     scales(known).low.min_element().max(LEAST_SCALE)
 }
 
-/// The distance is multiplied by the least scale, so it stays about 0 however far a point is along the other axes.
-fn flattening(known: &Known) -> Option<&'static str> {
-    (scales(known).high.min_element() < 1e-4 * scales(known).low.max_element()).then_some(
-        "`scale` flattens the shape to nothing. That leaves a distance of about 0 far beyond its edge, which is not \
-         drawn truly. Make the least factor at least a thousandth of the greatest",
-    )
+/// Whether a scale of 0 leaves nothing of the shape.
+fn is_flattened(known: &Known) -> bool {
+    scales(known).high.min_element() == 0.0 && !known.span("scale").varies()
+}
+
+fn leaves_the_plane(known: &Known) -> Option<&'static str> {
+    let is_typed = |input: &str, axis: usize| known.span(input).component(axis).smallest() > 0.0;
+    (known.is_flat && (is_typed("translate", 2) || is_typed("rotation", 0) || is_typed("rotation", 1)))
+        .then_some("a 2D shape stays in its plane, so it cannot move along Z or turn about X or Y. Extrude it first")
 }
 
 fn transform() -> Kind {
+    let scale = "The factor along each axis. A negative one mirrors, and 0 leaves nothing.";
     Kind::modifier("transform", "Scales a shape, then rotates it, then moves it. A 2D shape stays in its plane.")
         .also(&["move", "translate", "rotate", "scale"])
         .with(Input::vector("translate", [0.0; 3], "How far to move it.").length())
         .with(Input::rotation())
-        .with(Input::vector("scale", [1.0; 3], "The factor along each axis. A negative one mirrors."))
+        .with(Input { unit: Unit::Scale, ..Input::vector("scale", [1.0; 3], scale) })
         .planar()
-        .rule(|rules| rules.warning = Some(flattening))
-        .level(|known| known.level / least_scale(known))
+        .rule(|rules| rules.warning = Some(leaves_the_plane))
+        .level(|known| if is_flattened(known) { 0.0 } else { known.level / least_scale(known) })
         .growth(|known| least_scale(known) / known.largest("scale").max(LEAST_SCALE))
         .stretch(|known| 1.0 / least_scale(known))
         .bounds(|known| {
             let scaled = known.operands[0].scaled(known.span("scale").rising(usable_scale, 1.0).range());
-            known.rotated(scaled, "rotation").moved(known.span("translate").range())
+            let moved = known.rotated(scaled, "rotation").moved(known.span("translate").range());
+            if is_flattened(known) { Aabb::EMPTY } else { moved }
         })
         .formula(
             "
@@ -58,19 +63,23 @@ fn transform() -> Kind {
             }
             // Brings a distance measured in a scaled space back to this one.
             fn op_transform(a: f32, scale: vec3f) -> f32 {
-                return a * max(min(abs(scale.x), min(abs(scale.y), abs(scale.z))), 1e-12);
+                let least = min(abs(scale.x), min(abs(scale.y), abs(scale.z)));
+                return select(a * max(least, 1e-12), EMPTY, least == 0.0);
             }
             fn transform_space_2d(p: vec3f, translate: vec3f, rotation: vec4f, scale: vec3f) -> vec3f {
                 return vec3f(transform_space(p, translate, rotation, scale).xy, 0.0);
             }
             fn op_transform_2d(a: f32, scale: vec3f) -> f32 {
                 return op_transform(a, scale.xyx);
+            }
+            fn transform_disc(a: vec3f, translate: vec3f, rotation: vec4f, scale: vec3f) -> vec3f {
+                return moved_disc(turned_disc(a * vec3f(scale.xy, min(abs(scale.x), abs(scale.y))), rotation), translate);
             }",
         )
 }
 
 /// The most that a shear which moves points `rate` sideways per unit lengthens a step.
-fn shear_stretch(rate: f32) -> f32 {
+pub(super) fn shear_stretch(rate: f32) -> f32 {
     rate / 2.0 + (1.0 + rate * rate / 4.0).sqrt()
 }
 
@@ -147,7 +156,7 @@ fn bend_bounds(known: &Known) -> Aabb {
         true => bent_at_most(straight, curvature.largest()),
         false => bent(straight, rate),
     };
-    Aabb::new(low.with_z(straight.low.z), high.with_z(straight.high.z)).grown(known.level)
+    Aabb::new(low.with_z(straight.low.z), high.with_z(straight.high.z))
 }
 
 /// Unrolled, a ring is an endless row with one copy for each time round, so this is a kind that makes copies.
@@ -180,8 +189,8 @@ fn bend() -> Kind {
             fn bend_last(p: vec3f, low: vec3f, degrees_per_unit: f32) -> vec3f {
                 return bend_first(p, low, degrees_per_unit);
             }
-            // Far from the shape, an arc is much longer than its chord, so there the distance to its bent box counts.
-            fn op_bend(a: f32, p: vec3f, low: vec3f, high: vec3f, degrees_per_unit: f32) -> f32 {
+            // Far from the shape, an arc is much longer than its chord, so beyond `level` the way to its bent box counts.
+            fn op_bend(a: f32, p: vec3f, low: vec3f, high: vec3f, level: f32, degrees_per_unit: f32) -> f32 {
                 let rate = bend_rate(degrees_per_unit);
                 let q = bend_space(p, bend_first(p, 0.5 * (low + high), degrees_per_unit), degrees_per_unit);
                 let past_end = rate * (q.x - clamp(q.x, low.x, high.x));
@@ -189,7 +198,7 @@ fn bend() -> Kind {
                 let to_end = 2.0 * half_turn.x * half_turn.yx * (1.0 / rate - q.y);
                 let across = vec2f(q.y + to_end.y, q.z);
                 let to_box = length(vec3f(to_end.x, across - clamp(across, low.yz, high.yz)));
-                return min(a, max(to_box, 0.3 * clamp(1.0 - max(rate * low.y, rate * high.y), 0.1, 1.0) / abs(rate)));
+                return min(a, level + max(to_box, 0.3 * clamp(1.0 - max(rate * low.y, rate * high.y), 0.1, 1.0) / abs(rate)));
             }",
         )
 }
@@ -209,8 +218,8 @@ fn taper_slope(known: &Known) -> f32 {
 fn taper() -> Kind {
     Kind::modifier("taper", "Makes a shape wider or narrower as it rises.")
         .also(&["pinch", "flare"])
-        .with(Input::number("bottom", 1.0, "The factor on its width at the bottom.").at_least(0.1))
-        .with(Input::number("top", 0.5, "The factor on its width at the top.").at_least(0.1))
+        .with(Input::number("bottom", 1.0, "The factor on its width at the bottom.").at_least(0.02))
+        .with(Input::number("top", 0.5, "The factor on its width at the top.").at_least(0.02))
         .with(Input::size("height", 1.0, "From the bottom to the top, evenly above and below the origin.").unproven())
         .level(|known| known.level / taper_factors(known)[0].min(1.0))
         .slope(taper_slope)

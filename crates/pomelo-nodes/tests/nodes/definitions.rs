@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use pomelo_nodes::{Binding, Function, Hooks, Kind, Role, catalogue, library, wgsl};
 
 fn functions(hooks: &Hooks) -> impl Iterator<Item = &Function> {
-    let single = [&hooks.distance, &hooks.share, &hooks.space, &hooks.index, &hooks.gap].into_iter().flatten();
+    let single =
+        [&hooks.distance, &hooks.share, &hooks.space, &hooks.second_space, &hooks.index, &hooks.gap, &hooks.disc]
+            .into_iter()
+            .flatten();
     single.chain(hooks.cells.iter().chain(&hooks.outputs).flatten()).map(|function| &**function)
 }
 

@@ -35,9 +35,9 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     var gridded = vec4f();
     if has_ray {
         let ray = camera_ray(top_left + offset);
-        let seen = see(Ray(ray.origin, ray.direction, job.fineness * ray.width, job.fineness * ray.spread));
+        let seen = see(Ray(ray.origin, ray.direction, job.fineness * ray.width, job.fineness * ray.spread, ray.start));
         hit = seen.hit;
-        color = seen.color;
+        color = with_cutaway(seen.color, hit, (top_left + offset) / frame.resolution.y);
         note_if_cut_short();
         note_if_overworked(is_overworked());
         gridded = with_ground(color, ray, hit);

@@ -11,11 +11,11 @@ fn with_ground(color: vec4f, ray: Ray, hit: Hit) -> vec4f {
         return color;
     }
     let t = -dot(ray.origin, normal) / rate;
-    if t < 0.0 && frame.ground_is_behind == 0.0 {
+    if t < ray.start && frame.ground_is_behind == 0.0 {
         return color;
     }
-    let p = ray.origin + t * ray.direction;
-    let pixel = ray.width + ray.spread * abs(t);
+    let p = point_at(ray, t);
+    let pixel = abs(ray.width + ray.spread * t);
     let slant = ray.direction / rate;
     let footprint = pixel * sqrt(1.0 + slant * slant);
 
@@ -34,7 +34,7 @@ fn with_ground(color: vec4f, ray: Ray, hit: Hit) -> vec4f {
     let tint = mat3x3f(0.96, 0.36, 0.41, 0.44, 0.82, 0.38, 0.35, 0.62, 1.0) * along / max(along.x + along.y + along.z, 1e-6);
     lines = mix(lines, vec4f(tint, 1.0), 0.55 * max(along.x, max(along.y, along.z)));
     if !ORTHOGRAPHIC {
-        lines *= 1.0 - smoothstep(1.0, 3.5, t / max(distance(EYE, TARGET), abs(dot(EYE, normal))));
+        lines *= 1.0 - smoothstep(1.0, 3.5, (t - ray.start) / max(distance(EYE, TARGET), abs(dot(EYE, normal))));
     }
 
     // It shows on a floor that lies in its own plane.

@@ -10,11 +10,11 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let hit = trace(ray);
     var bits = 0x80008000u;
     if hit.found && job.layer == LAYER_DEPTH {
-        bits = bitcast<u32>(abs(hit.t * dot(ray.direction, normalize(TARGET - EYE))));
+        bits = bitcast<u32>(abs((hit.t - ray.start) * dot(ray.direction, normalize(TARGET - EYE))));
     } else if hit.found && job.layer == LAYER_NORMAL {
         bits = pack2x16snorm(on_octahedron(gradient(ray, hit.t)));
     } else if hit.found {
-        bits = u32(material_at(ray.origin + hit.t * ray.direction).id);
+        bits = u32(material_at(point_at(ray, hit.t)).id);
     }
     note_if_overworked(is_overworked());
     textureStore(picture, pixel, unpack4x8unorm(bits));

@@ -1,12 +1,14 @@
 //! Pictures, on whatever GPU there is.
 
 mod aids;
+mod cameras;
 mod catalogue;
 mod classic;
 mod exports;
 mod host;
 mod live;
 mod outputs;
+mod solids;
 mod ways;
 
 use std::sync::{Arc, LazyLock};

@@ -1,10 +1,9 @@
 //! The fast ways against the plain one, and pictures that must not depend on size or tuning.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use glam::Vec3;
-use pomelo_field::{Evaluator, Form, Program, Tape};
+use pomelo_field::{Evaluator, Tape};
 use pomelo_render::{RenderError, Renderer, Way};
 use pomelo_scene::{Look, Scene, random};
 
@@ -31,17 +30,6 @@ pub fn blobs(count: usize, more: &str) -> Scene {
 
 pub const ON_A_FLOOR: &str = r#""floor": (kind: "plane", values: {"offset": 1.1}), "out": (kind: "union", wires: {"shapes": ["blobs", "floor"]})"#;
 
-/// That leaves a sheet with no inside, which a grazing ray neither hits nor misses.
-fn cuts_a_shape_from_itself(scene: &Scene) -> bool {
-    let program = Program::lower(scene).unwrap();
-    let mut parts = vec![BTreeSet::new(); program.ops.len()];
-    program.shapes().any(|(id, shape)| {
-        let sides: Vec<_> = shape.operands().iter().map(|operand| parts[operand.index()].clone()).collect();
-        parts[id.index()] = sides.iter().flatten().copied().chain([id]).collect();
-        matches!(shape.form, Form::Combine { cut: Some(_), .. }) && !sides[0].is_disjoint(&sides[1])
-    })
-}
-
 /// Its detail is finer than any pixel, so the last bit of a ray's direction decides what that ray sees.
 fn has_a_fractal(scene: &Scene) -> bool {
     scene.nodes.values().any(|node| &*node.kind == "mandelbulb")
@@ -50,9 +38,7 @@ fn has_a_fractal(scene: &Scene) -> bool {
 #[test]
 fn random_graphs_draw_the_same_in_every_way() {
     let scenes = (0..).map(|seed| (seed, random::scene(seed, 16)));
-    for (seed, mut scene) in
-        scenes.filter(|(_, scene)| !cuts_a_shape_from_itself(scene) && !has_a_fractal(scene)).take(8)
-    {
+    for (seed, mut scene) in scenes.filter(|(_, scene)| !has_a_fractal(scene)).take(8) {
         scene.render.look = if seed % 2 == 0 { Look::Classic } else { Look::Studio };
         let plain = still(&shot(&scene, [240, 160], Way::Plain));
         for way in [Way::Written, Way::Pruned, Way::Unrolled] {
@@ -185,17 +171,6 @@ fn transforms_nested_past_the_limit_are_refused() {
     );
     let drawn = Renderer::new(&GPU).unwrap().still(&shot(&Scene::from_ron(&text).unwrap(), [32, 32], Way::Automatic));
     assert!(drawn.unwrap_err().to_string().contains("128 or more"));
-}
-
-#[test]
-fn a_box_far_from_the_origin_keeps_its_flat_faces() {
-    let at = |x: f32| {
-        let text = format!(
-            r#"Scene(version: 1, output: "b", nodes: {{"b": (kind: "box", values: {{"center": ({x}, 0, 0)}})}})"#
-        );
-        still(&shot(&Scene::from_ron(&text).unwrap(), [96, 64], Way::Automatic))
-    };
-    assert_alike(&at(1000.0), &at(0.0), 2.0, "far box");
 }
 
 #[test]

@@ -16,6 +16,11 @@ pub trait Literal: Sized {
     fn text(&self) -> String;
 }
 
+/// Whether an input of a built-in kind is written as two numbers.
+pub fn takes_2d_point(kind: &str, input: &str) -> bool {
+    pomelo_nodes::find(kind).and_then(|kind| kind.input(input)).is_some_and(|input| input.is_2d)
+}
+
 fn joined<T: Literal>(items: &[T]) -> String {
     items.iter().map(T::text).collect::<Vec<_>>().join(", ")
 }

@@ -2,7 +2,7 @@
 
 use super::literal::Literal;
 use super::read::{self, Lines};
-use super::syntax;
+use super::{migrate, syntax};
 use crate::limits::{MAX_COMMAS, MAX_FILE_BYTES};
 use crate::{Problem, Scene, VERSION};
 
@@ -20,7 +20,7 @@ impl Scene {
         open_bytes(bytes).map(|(scene, _)| scene)
     }
 
-    /// Reads a whole scene, or some lines of its nodes.
+    /// Reads a whole scene, or some lines of its nodes in the present version.
     pub fn from_pasted(text: &str) -> Opened<Self> {
         let text = text.trim_start_matches('\u{feff}');
         let mut lines = text.split(['\n', '\r']).map(str::trim);
@@ -60,7 +60,7 @@ pub fn open_bytes(bytes: &[u8]) -> Opened {
     }
     let text = decode(bytes).map_err(|problem| vec![problem])? + "\n";
     if text.trim().is_empty() {
-        refuse(None, "the file is empty; the smallest scene is `Scene(version: 1)`")
+        refuse(None, format!("the file is empty; the smallest scene is `Scene(version: {VERSION})`"))
     } else if text.matches(',').nth(MAX_COMMAS).is_some() {
         refuse(None, format!("a scene may have at most {MAX_COMMAS} fields, values and wires, counted by commas"))
     } else {
@@ -73,17 +73,20 @@ fn open(text: &str) -> Opened {
     if let Some(version) = version {
         let line = line_at(text, syntax::offset(text, version));
         match f32::read(version) {
-            Some(number) if number == VERSION as f32 => {}
+            Some(number) if (1..=VERSION).any(|known| number == known as f32) => {}
             Some(number) if number > VERSION as f32 => {
                 let made = format!("this scene was made by a newer Pomelo: it is version {version}");
                 return refuse(line, format!("{made}, and this Pomelo reads up to version {VERSION}"));
             }
-            _ => return refuse(line, format!("`version` must be {VERSION}")),
+            _ => return refuse(line, format!("`version` must be a whole number from 1 to {VERSION}")),
         }
     }
-    let (scene, lines, mut problems) = read::scene(text, &syntax::parse(text).map_err(|problem| vec![problem])?);
+    let (mut scene, lines, mut problems) = read::scene(text, &syntax::parse(text).map_err(|problem| vec![problem])?);
     if version.is_none() {
         problems.add(|| Problem { line: Some(1), ..Problem::new(format!("`version: {VERSION}` is missing")) });
+    }
+    if version.and_then(f32::read) == Some(1.0) {
+        migrate::from_version_1(&mut scene);
     }
     scene.check_into(&mut problems, |_, _| {});
     let mut problems: Vec<_> = problems.finish().into_iter().map(|problem| lines.locate(problem)).collect();

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pomelo_nodes::Type;
+use glam::Vec2;
+use pomelo_nodes::code::CODE;
+use pomelo_nodes::{Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comments;
-use super::literal::Literal;
+use super::literal::{Literal, takes_2d_point};
 use super::syntax::{self, Entry};
 use crate::limits::check_name;
 use crate::problem::Problems;
@@ -122,12 +124,29 @@ impl Reader<'_> {
         map
     }
 
-    fn literals<T: Literal>(&mut self, whole: &Entry, what: &str) -> BTreeMap<Name, T> {
+    fn named<T>(
+        &mut self,
+        whole: &Entry,
+        what: &str,
+        read: impl Fn(&mut Self, &str, &Entry) -> Option<T>,
+    ) -> BTreeMap<Name, T> {
         let read = self.map(whole, what, |reader, name: &Name, entry| {
             reader.note(entry, Some(name));
-            reader.literal(entry)
+            read(reader, name, entry)
         });
         read.into_iter().map(|(name, value)| (self.shared(name), value)).collect()
+    }
+
+    fn literals<T: Literal>(&mut self, whole: &Entry, what: &str) -> BTreeMap<Name, T> {
+        self.named(whole, what, |reader, _, entry| reader.literal(entry))
+    }
+
+    /// A point of a 2D shape is two numbers. What a code node takes is not known yet, so it may have two anywhere.
+    fn values(&mut self, whole: &Entry, kind: &str) -> BTreeMap<Name, Value> {
+        self.named(whole, "value", |reader, name, entry| {
+            let pair = (kind == CODE || takes_2d_point(kind, name)).then(|| Vec2::read(entry.plain)).flatten();
+            pair.map(|pair| Value::Vector(pair.extend(0.0))).or_else(|| reader.literal(entry))
+        })
     }
 
     /// With one copy of each kind's and input's name, a large scene is lowered from the cache.
@@ -227,7 +246,7 @@ impl Reader<'_> {
     fn frames(&mut self, whole: &Entry) -> Frames {
         self.map(whole, "frame", |reader, title: &Name, entry| {
             let (mut frame, path) =
-                (Frame { at: glam::Vec2::ZERO, size: glam::vec2(400.0, 300.0) }, format!("frames.{title}"));
+                (Frame { at: Vec2::ZERO, size: glam::vec2(400.0, 300.0) }, format!("frames.{title}"));
             reader.note(entry, Some(&path));
             reader.fields(entry, &path, |reader, field| match field.key {
                 "at" => reader.set(&mut frame.at, field),
@@ -265,10 +284,11 @@ impl Reader<'_> {
         let mut node = Node::default();
         self.node = Some((name.clone(), self.line(entry.key)));
         self.note(entry, None);
+        let kind = entry.entries.iter().find(|field| field.key == "kind").and_then(|field| String::read(field.plain));
         self.fields(entry, "", |reader, field| match field.key {
             "kind" => reader.set(&mut node.kind, field),
             "group" => reader.set(&mut node.group, field),
-            "values" => node.values = reader.literals(field, "value"),
+            "values" => node.values = reader.values(field, kind.as_deref().unwrap_or_default()),
             "wires" => node.wires = reader.literals::<Vec<Wire>>(field, "wire"),
             "muted" => reader.set(&mut node.muted, field),
             _ => reader.set(&mut node.at, field),

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use pomelo_nodes::Value;
+
 use super::comments;
-use super::literal::Literal;
+use super::literal::{Literal, takes_2d_point};
 use crate::{Frames, Graph, Group, Name, Node, Scene, VERSION};
 
 /// The fields of one struct, on one line.
@@ -129,7 +131,10 @@ fn node_fields(scene: &Scene, node: &Node) -> Fields {
     Fields::default()
         .with("kind", &node.kind)
         .maybe("group", node.group.as_ref())
-        .map("values", &node.values, |_, value| value.text())
+        .map("values", &node.values, |input, value| match value {
+            Value::Vector(point) if point.z == 0.0 && takes_2d_point(&node.kind, input) => point.truncate().text(),
+            _ => value.text(),
+        })
         .map("wires", &node.wires, |input, wires| match wires.as_slice() {
             [wire] if !takes_many(input) => wire.text(),
             _ => wires.text(),

@@ -5,6 +5,7 @@ mod limits;
 mod reading;
 mod saving;
 mod typing;
+mod versions;
 
 use pomelo_scene::{FileError, Scene};
 

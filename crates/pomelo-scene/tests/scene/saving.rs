@@ -57,8 +57,8 @@ proptest! {
 
     #[test]
     fn numbers_read_back_exactly(number in any::<f32>().prop_filter("finite", |number| number.is_finite())) {
-        let saved = one_node("a", Node::new("sphere").with_value("radius", Value::Number(number))).to_ron();
-        let read = Scene::from_ron(&saved).unwrap().nodes["a"].values["radius"].components().unwrap().x;
+        let saved = one_node("a", Node::new("plane").with_value("offset", Value::Number(number))).to_ron();
+        let read = Scene::from_ron(&saved).unwrap().nodes["a"].values["offset"].components().unwrap().x;
         prop_assert_eq!(read.to_bits(), number.to_bits());
     }
 

@@ -67,20 +67,19 @@ fn check_reports_each_bad_outline_once_whether_or_not_it_is_drawn() {
 }
 
 #[test]
-fn a_scale_that_flattens_gets_a_warning_and_keeps_its_field() {
-    let folder = Folder::with_scene(
-        r#"Scene(version: 1, output: "flat", nodes: {"ball": (kind: "sphere"),
-        "flat": (kind: "transform", values: {"scale": (1, 0, 1)}, wires: {"shape": "ball"})})"#,
-    );
-    let [check, probe] = ["check scene.ron", "probe scene.ron"].map(|arguments| folder.run(arguments, "3 0 0\n"));
-    for run in [&check, &probe] {
-        assert!(
-            run.status == 0 && run.errors.starts_with("warning: scene.ron:2: node \"flat\": `scale`"),
-            "{}",
-            run.errors
+fn a_number_beyond_its_range_is_refused_or_in_version_1_reported() {
+    let run = |version: u32, sides: u32| {
+        let scene = format!(
+            r#"Scene(version: {version}, output: "a", nodes: {{
+"a": (kind: "prism", values: {{"sides": {sides}}})}})"#
         );
-    }
-    assert!(probe.out.split(' ').next().unwrap().parse::<f32>().unwrap().abs() < 1e-9);
+        let run = Folder::with_scene(&scene).run("check scene.ron", "");
+        (run.status, run.errors.trim_end().to_owned())
+    };
+    let place = r#"scene.ron:2: node "a": `sides`"#;
+    assert_eq!(run(2, 2), (1, format!("error: {place} must be from 3 to 4096, and 2 is not")));
+    assert_eq!(run(1, 2), (0, format!("warning: {place} is given 2, and its range is from 3 to 4096")));
+    assert_eq!(run(1, 5000), (1, format!("error: {place} is given 5000, and its range is from 3 to 4096")));
 }
 
 #[test]

@@ -19,6 +19,8 @@ const INTRODUCTION: &str = "# Nodes
 - Every node that gives a shape also has `material` (other than 0, the id of that whole shape) and `color` (which
   overrides the material's colour and keeps its id).
 - Every number or vector can be wired, also from a value that depends on position. Booleans, text and lists are typed.
+- A typed number outside its input's range is refused. A wired one gets a warning, if it is the same at every point, and
+  a count that is wired too high is refused. Beyond a range, most inputs are held to its end.
 - 2D shapes lie in the XY plane, and are drawn with their distance contours. Operators and modifiers take 2D or 3D.
 - To make copies differ, wire `copy_index`, perhaps through `random`, into the shape that is copied.
 ";
@@ -34,6 +36,7 @@ fn picture_of(kind: &Kind) -> Option<String> {
 fn default_of(input: &Input) -> String {
     match &input.default {
         Some(Value::Number(number)) => number.to_string(),
+        Some(Value::Vector(point)) if input.is_2d => format!("({}, {})", point.x, point.y),
         Some(Value::Vector(vector)) => format!("({}, {}, {})", vector.x, vector.y, vector.z),
         Some(Value::Flag(on)) => on.to_string(),
         _ => String::new(),
@@ -54,10 +57,11 @@ fn section(page: &mut String, kind: &Kind) -> std::fmt::Result {
     let inputs = kind.inputs.iter().filter(|input| !Input::surface().contains(input));
     for (index, input) in inputs.enumerate() {
         if index == 0 {
-            writeln!(page, "\n| Input | Takes | Default | Meaning |\n|---|---|---|---|")?;
+            writeln!(page, "\n| Input | Takes | Range | Default | Meaning |\n|---|---|---|---|---|")?;
         }
-        let takes = format!("{}{}", input.ty.label(), if input.many { "s" } else { "" });
-        writeln!(page, "| `{}` | {takes} | {} | {} |", input.name, default_of(input), input.help)?;
+        let takes = format!("{}{}", input.type_label(), if input.many { "s" } else { "" });
+        let range = input.range_label().unwrap_or_default();
+        writeln!(page, "| `{}` | {takes} | {range} | {} | {} |", input.name, default_of(input), input.help)?;
     }
     Ok(())
 }

@@ -52,6 +52,7 @@ export class PomeloObject extends THREE.Mesh {
     const uniforms = {
       time: { value: 0 },
       is_linear: { value: false },
+      slid: { value: 0 },
       camera_eye: { value: new THREE.Vector3() },
       view_from_clip: { value: new THREE.Matrix4() },
       local_from_view: { value: new THREE.Matrix4() },
@@ -79,6 +80,10 @@ export class PomeloObject extends THREE.Mesh {
     uniforms.local_from_view.value.copy(viewFromLocal).invert();
     uniforms.clip_from_local.value.multiplyMatrices(camera.projectionMatrix, viewFromLocal);
     uniforms.camera_eye.value.setFromMatrixPosition(uniforms.local_from_view.value);
+    // Measured from a far camera, points would be rounded to more than a pixel. So they are measured from the model's depth.
+    const { center, radius } = this.geometry.boundingSphere.clone().applyMatrix4(viewFromLocal);
+    uniforms.slid.value = -center.z > 8 * radius ? -center.z : 0;
+    uniforms.local_from_view.value.multiply(new THREE.Matrix4().makeTranslation(0, 0, -uniforms.slid.value));
     uniforms.is_linear.value = renderer.getRenderTarget() !== null || renderer.outputColorSpace !== THREE.SRGBColorSpace;
     uniforms.time.value = this.time;
     for (const { name, uniform, min, max } of parameters) {

@@ -72,9 +72,9 @@ fn angles_near(rotation: Quat, old: Vec3) -> Vec3 {
 
 impl Change {
     fn set(&mut self, part: &Part, input: &str, value: Vec3) {
-        let is_vector =
-            part.kind.input(input).is_some_and(|input| matches!(input.ty, InputType::Vector | InputType::Rotation));
-        if value.is_finite() && part.free(input).any() {
+        if let Some(declared) = part.kind.input(input).filter(|_| value.is_finite() && part.free(input).any()) {
+            let (value, is_vector) =
+                (declared.nearest_valid(value), matches!(declared.ty, InputType::Vector | InputType::Rotation));
             self.values.push((part.pin(input), if is_vector { Value::Vector(value) } else { Value::Number(value.z) }));
         }
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::browser::{self, Job};
 use super::export;
 use super::scenes::{self, Named};
-use crate::{GPU, assert_alike, host, percent_off, shot, still};
+use crate::{GPU, assert_alike, cameras, host, percent_off, shot, solids, still};
 
 const SIZE: [u32; 2] = [160, 96];
 const LARGEST_WIDTH: u32 = 640;
@@ -88,6 +88,21 @@ fn awkward_scenes_look_the_same_in_every_target() {
     orthographic.camera.orthographic = true;
     scenes.push(("orthographic".into(), orthographic));
     assert_every_target_draws(scenes, Look::Classic);
+}
+
+#[test]
+fn every_target_draws_only_solids_from_any_camera() {
+    let sheets = solids::with_and_without_sheets().into_iter().map(|(name, scene, _)| (name, scene)).take(3);
+    let views = [
+        ("far camera", cameras::from_afar(cameras::block(Vec3::ZERO, ""), 1e5, false)),
+        ("far model", cameras::block(Vec3::new(2500.0, 700.0, -1500.0), "")),
+        ("inside", cameras::inside_a_wall(r#""ball""#)),
+    ];
+    assert_every_target_draws(sheets.chain(views).map(|(name, scene)| (name.into(), scene)).collect(), Look::Studio);
+    let portrait = shot(&cameras::bar(""), [90, 160], Way::Automatic);
+    let case =
+        |target: Target| (format!("portrait {}", target.name()), job(&portrait, target, json!({})), still(&portrait));
+    assert_browser_draws([Target::Shadertoy, Target::Html].map(case).into());
 }
 
 #[test]
