@@ -131,12 +131,15 @@ fn check_size(segments: usize) -> Result<(), String> {
     }
 }
 
+fn sides(contours: &[Contour]) -> impl Iterator<Item = [DVec2; 2]> {
+    let ends = contours.iter().flat_map(|contour| contour.iter().zip(contour.iter().cycle().skip(1)));
+    ends.map(|(&start, &end)| [start.into(), end.into()])
+}
+
 /// How often a segment crosses another or ends on it, counted up to just past the limit. Each time makes more segments,
 /// so a scribble could otherwise take the square of its size in memory.
-fn crossings(contours: &[Contour]) -> usize {
-    let sides = contours.iter().flat_map(|contour| contour.iter().zip(contour.iter().cycle().skip(1)));
-    let from_left = |(&a, &b): (&[f64; 2], &[f64; 2])| (if a[0] < b[0] { [a, b] } else { [b, a] }).map(DVec2::from);
-    let mut sides: Vec<_> = sides.map(from_left).collect();
+fn crossings(sides: impl Iterator<Item = [DVec2; 2]>) -> usize {
+    let mut sides: Vec<_> = sides.map(|[a, b]| if a.x < b.x { [a, b] } else { [b, a] }).collect();
     sides.sort_by(|a, b| a[0].x.total_cmp(&b[0].x));
     let parts = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
     let holds = |[a, b]: [DVec2; 2], ends: [DVec2; 2]| {
@@ -167,7 +170,7 @@ fn around(contours: &[Contour]) -> Option<[DVec2; 2]> {
 /// Where contours overlap or cross, the parts inside the region go, or they would count as its surface.
 fn edges(mut contours: Vec<Contour>, rule: FillRule) -> Result<Vec<Contour>, String> {
     snap_to_grid(&mut contours);
-    check_size(crossings(&contours))?;
+    check_size(crossings(sides(&contours)))?;
     Ok(contours.simplify_shape_as::<i64>(rule).into_iter().flatten().collect())
 }
 

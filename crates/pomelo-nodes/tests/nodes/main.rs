@@ -2,3 +2,4 @@
 
 mod definitions;
 mod outlines;
+mod raster;

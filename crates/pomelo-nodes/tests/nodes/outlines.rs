@@ -1,8 +1,9 @@
 //! Text and SVG that cannot be used get a message, quickly.
 
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use pomelo_nodes::{Table, Typed, Value, find};
 
-fn table(kind: &str, text: &str) -> Result<Table, String> {
+pub fn table(kind: &str, text: &str) -> Result<Table, String> {
     let (kind, text) = (find(kind).unwrap(), Value::Text(text.into()));
     let values: Vec<_> = (kind.inputs.iter())
         .map(|input| if matches!(input.default, Some(Value::Text(_))) { Some(&text) } else { input.default.as_ref() })
@@ -10,12 +11,20 @@ fn table(kind: &str, text: &str) -> Result<Table, String> {
     kind.table.unwrap()(&Typed { kind, values: &values })
 }
 
-fn svg(body: &str) -> Result<Table, String> {
+/// Those of a table, in which each run of five takes three rows after the tree of boxes.
+pub fn segments(table: &[Vec4]) -> impl Iterator<Item = [Vec2; 2]> {
+    table[(2 * (table.len() + 1) / 5).saturating_sub(1)..].chunks(3).flat_map(|rows| {
+        let points = [rows[0].xy(), rows[0].zw(), rows[1].xy(), rows[1].zw(), rows[2].xy(), rows[2].zw()];
+        (0..5).map(move |index| [points[index], points[index + 1]])
+    })
+}
+
+pub fn svg(body: &str) -> Result<Table, String> {
     table("svg", &format!(r#"<svg xmlns="http://www.w3.org/2000/svg">{body}</svg>"#))
 }
 
 #[track_caller]
-fn assert_refused(result: Result<Table, String>, because: &str) {
+pub fn assert_refused(result: Result<Table, String>, because: &str) {
     assert!(result.as_ref().is_err_and(|message| message.contains(because)), "{:?}", result.map(|rows| rows.len()));
 }
 

@@ -1,29 +1,56 @@
-//! A few lines of SVG can stand for gigabytes, through entities, `<use>`, markers, style rules or vast arcs. This adds up
-//! what a drawing would cost, roughly in bytes, before any of it is written out.
+//! A few lines of SVG can stand for gigabytes or hours, through entities, links, markers, style rules or vast arcs. This
+//! adds up what a drawing would cost, roughly in bytes, before usvg writes it out, and counts the work done on it.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
-use simplecss::{Declaration, DeclarationTokenizer, StyleSheet};
 use svgtypes::{
-    IRI, Length, LengthUnit, NumberListParser, PathParser, PathSegment, PointsParser, SimplifyingPathParser,
+    FilterValue, FilterValueListParser, FuncIRI, IRI, Length, LengthUnit, NumberListParser, Paint, PathParser,
+    PathSegment, PointsParser, SimplifyingPathParser,
 };
 use usvg::roxmltree::{Document, Node};
 
-pub const MAX_DEPTH: u32 = 64;
+pub const MAX_DEPTH: usize = 64;
+pub const ELEMENT: usize = 400;
 const BUDGET: usize = 32 << 20;
-const ELEMENT: usize = 400;
-const SETTING: usize = 100;
 const VERTEX: usize = 100;
 /// An arc is cut into more curves the larger it is.
 const MAX_LENGTH: f64 = 1e9;
+const MAX_STEPS: usize = 400_000_000;
 
-fn afford(cost: usize) -> Result<(), String> {
+/// Counts steps of a few nanoseconds each. Unlike a clock, it refuses the same drawings on every machine.
+#[derive(Default)]
+pub struct Work(Cell<usize>);
+
+impl Work {
+    /// For inner loops. A later `spend` reports it.
+    pub fn add(&self, steps: usize) {
+        self.0.set(self.0.get().saturating_add(steps));
+    }
+
+    pub fn spend(&self, steps: usize) -> Result<(), &'static str> {
+        self.add(steps);
+        match self.0.get() <= MAX_STEPS {
+            true => Ok(()),
+            false => Err("the SVG's styles, masks, patterns, gradients or filters would take too long to outline"),
+        }
+    }
+}
+
+pub fn afford(cost: usize) -> Result<(), String> {
     match cost <= BUDGET {
         true => Ok(()),
         false => Err(format!(
-            "the SVG would be larger than {} MiB with its entities, styles, markers and <use> elements written out",
+            "the SVG would be larger than {} MiB with its entities, styles and links written out",
             BUDGET >> 20
         )),
+    }
+}
+
+pub fn check_depth(depth: usize, limit: usize) -> Result<(), String> {
+    match depth <= limit {
+        true => Ok(()),
+        false => Err(format!("the SVG's elements, with all that they link to, nest more than {MAX_DEPTH} deep")),
     }
 }
 
@@ -41,57 +68,31 @@ pub fn check_entities(source: &str) -> Result<(), String> {
     afford(source.matches('&').count().saturating_mul(longest + count))
 }
 
-/// Before styles are cut into settings, as entities may have made them far longer than the file.
-pub fn check_styles(xml: &Document) -> Result<(), String> {
-    let in_sheet = |node: &Node| node.is_text() && node.parent().is_some_and(|parent| parent.has_tag_name("style"));
-    let sheets = xml.descendants().filter(in_sheet).filter_map(|node| node.text());
-    let styles = xml.descendants().filter_map(|node| node.attribute("style")).chain(sheets);
-    afford(styles.map(|text| 4 * text.len() + SETTING * text.matches([':', '{']).count()).sum())
-}
-
-pub fn check(xml: &Document) -> Result<(), String> {
-    let named = |name| xml.descendants().filter(move |node| node.tag_name().name() == name);
-    let mut tally = Tally::default();
-    for node in xml.descendants() {
-        tally.by_id.entry(node.attribute("id").unwrap_or_default()).or_insert(node);
-        for attribute in node.attributes() {
-            let (name, value) = (attribute.name(), attribute.value());
-            tally.note_dashes(&Declaration { name, value, important: false });
-            if name == "style" {
-                tally.read_css(value)?;
-                DeclarationTokenizer::from(value).for_each(|set| tally.note_dashes(&set));
-            }
-        }
-    }
-    for style in named("style") {
-        tally.add_style(&style.children().filter(Node::is_text).filter_map(|node| node.text()).collect::<String>())?;
-    }
-    tally.add(xml.root_element(), 0)?;
-    // Any vertex may have any marker.
-    let (vertices, mut dearest) = (tally.vertices, 0);
-    for marker in named("marker") {
-        let before = tally.spent;
-        tally.add(marker, 0)?;
-        dearest = dearest.max(tally.spent - before);
-    }
+/// The cost of what `rewrite` has written.
+pub fn check(xml: &Document) -> Result<usize, String> {
+    let by_id = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+    let mut tally = Tally { by_id, ..Tally::default() };
+    tally.add(xml.root_element())?;
     if tally.sets_font && tally.uses_font {
         return Err("the SVG has lengths that depend on its fonts. Give them in px, not in em or ex".into());
     }
-    afford(vertices.saturating_mul(dearest))
+    tally.spend(tally.context_paints.saturating_mul(tally.dearest_paint))?;
+    Ok(tally.spent)
 }
 
 #[derive(Default)]
 struct Tally<'a> {
     by_id: HashMap<&'a str, Node<'a, 'a>>,
-    /// For each style rule, how many other elements it names, and the bytes that it sets.
-    rules: Vec<(u32, usize)>,
+    /// The elements that are being added up. usvg cuts a link that leads back to one.
+    open: Vec<Node<'a, 'a>>,
     /// The most that viewports given in percent can enlarge a length.
     zoom: f64,
     /// With both, a length could be anything.
     sets_font: bool,
     uses_font: bool,
-    /// The longest pattern of dashes, of which any element may inherit a copy.
-    dashes: usize,
+    /// Each `context-fill` or `context-stroke` may get a copy of any paint.
+    context_paints: usize,
+    dearest_paint: usize,
     vertices: usize,
     spent: usize,
 }
@@ -102,69 +103,73 @@ impl<'a> Tally<'a> {
         afford(self.spent)
     }
 
-    /// After each number or declaration, the parser counts its way there from the start of the text.
-    fn read_css(&mut self, text: &str) -> Result<(), String> {
-        let stops = text.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count();
-        let cost = stops.saturating_mul(text.len()) / 256;
-        afford(cost).map_err(|_| "the SVG's styles are too long to read. Save it with attributes in their place")?;
-        self.spend(cost)
-    }
-
-    fn note_dashes(&mut self, set: &Declaration) {
-        if set.name == "stroke-dasharray" {
-            self.dashes = self.dashes.max(4 * set.value.len());
-        }
-    }
-
-    fn add_style(&mut self, text: &str) -> Result<(), String> {
-        self.sets_font |= text.contains("font");
-        // Each selector of a list gets its own copy of what the rule sets.
-        self.spend(text.matches(',').count().saturating_mul(text.matches(':').count()).saturating_mul(4))?;
-        self.read_css(text)?;
-        let sheet = StyleSheet::parse(text);
-        sheet.rules.iter().flat_map(|rule| &rule.declarations).for_each(|set| self.note_dashes(set));
-        self.rules.extend(sheet.rules.iter().map(|rule| {
-            let bytes = rule.declarations.iter().map(|set| set.name.len() + set.value.len()).sum();
-            (rule.selector.to_string().matches(' ').count() as u32, bytes)
-        }));
-        Ok(())
-    }
-
-    fn add(&mut self, element: Node<'a, 'a>, depth: u32) -> Result<(), String> {
-        if depth > MAX_DEPTH {
-            return Err(format!("the SVG's elements nest more than {MAX_DEPTH} deep, or use one another in a loop"));
-        }
-        // Each other element that a rule names is looked for in every ancestor.
-        let ancestors = element.ancestors().count();
-        let of_rule = |&(others, bytes): &(u32, usize)| ancestors.saturating_pow(others).saturating_add(bytes / 16);
-        let own = ELEMENT + self.dashes + element.children().count();
-        self.spend(self.rules.iter().map(of_rule).fold(own, usize::saturating_add))?;
+    fn add(&mut self, element: Node<'a, 'a>) -> Result<(), String> {
+        check_depth(self.open.len(), MAX_DEPTH)?;
+        self.open.push(element);
+        self.spend(ELEMENT)?;
+        let before = self.vertices;
+        element.attributes().try_for_each(|one| self.add_attribute(element, one.name(), one.value()))?;
+        // A rounded rectangle has ten.
+        let vertices = (self.vertices - before).max(10);
         for attribute in element.attributes() {
-            let value = attribute.value();
-            self.spend(1 + value.len())?;
-            match attribute.name() {
-                "href" if let Some(&used) = IRI::from_str(value).ok().and_then(|link| self.by_id.get(link.0)) => {
-                    self.add(used, depth + 1)?;
-                }
-                "d" => {
-                    PathParser::from(value).flatten().flat_map(lengths).try_for_each(check_length)?;
-                    SimplifyingPathParser::from(value).try_for_each(|_| self.add_vertices(1))?;
-                }
-                "viewBox" => NumberListParser::from(value).flatten().try_for_each(check_length)?,
-                "font-size" => self.sets_font = true,
-                "style" => {
-                    self.sets_font |= value.contains("font");
-                    self.read_css(value)?;
-                }
-                "points" => self.add_vertices(PointsParser::from(value).count())?,
-                "r" | "rx" | "ry" | "cx" | "cy" | "x" | "y" | "width" | "height" | "x1" | "y1" | "x2" | "y2" => {
-                    value.parse().map_or(Ok(()), |length| self.add_length(element, length))?;
-                    self.add_vertices(2)?;
-                }
+            let (name, value) = (attribute.name(), attribute.value());
+            match name {
+                "fill" | "stroke" if value.starts_with("context") => self.context_paints += 1,
+                "fill" | "stroke" => self.dearest_paint = self.add_links(value, 1)?.max(self.dearest_paint),
+                "href" if element.has_tag_name("use") => {}
+                "href" | "clip-path" | "mask" | "filter" => _ = self.add_links(value, 1)?,
+                "marker-start" | "marker-mid" | "marker-end" => _ = self.add_links(value, vertices)?,
                 _ => {}
             }
         }
-        element.children().filter(Node::is_element).try_for_each(|child| self.add(child, depth + 1))
+        element.children().try_for_each(|child| self.add(child))?;
+        self.open.pop();
+        Ok(())
+    }
+
+    /// Adds copies of each element that a value names, and gives the cost of one.
+    fn add_links(&mut self, value: &str, copies: usize) -> Result<usize, String> {
+        let (spent, context_paints) = (self.spent, self.context_paints);
+        let link = FuncIRI::from_str(value).map(|link| link.0).or(IRI::from_str(value).map(|link| link.0));
+        let ids: Vec<_> = match (link, Paint::from_str(value)) {
+            (Ok(id), _) | (_, Ok(Paint::FuncIRI(id, _))) => vec![id],
+            _ => FilterValueListParser::from(value)
+                .map_while(Result::ok)
+                .filter_map(|filter| if let FilterValue::Url(id) = filter { Some(id) } else { None })
+                .collect(),
+        };
+        for id in ids {
+            if let Some(&linked) = self.by_id.get(id).filter(|linked| !self.open.contains(linked)) {
+                self.add(linked)?;
+            }
+        }
+        let cost = self.spent - spent;
+        self.spend(cost.saturating_mul(copies - 1))?;
+        self.context_paints += (self.context_paints - context_paints) * (copies - 1);
+        Ok(cost)
+    }
+
+    fn add_attribute(&mut self, element: Node, name: &str, value: &str) -> Result<(), String> {
+        self.spend(1 + value.len())?;
+        match name {
+            "d" => {
+                PathParser::from(value).flatten().flat_map(lengths).try_for_each(check_length)?;
+                SimplifyingPathParser::from(value).try_for_each(|_| self.add_vertices(1))
+            }
+            "viewBox" => NumberListParser::from(value).flatten().try_for_each(check_length),
+            "font-size" => {
+                self.sets_font = true;
+                Ok(())
+            }
+            "stroke-dasharray" => self.spend(4 * value.len()),
+            "filter" => self.spend(ELEMENT * value.matches('(').count()),
+            "points" => self.add_vertices(PointsParser::from(value).count()),
+            "r" | "rx" | "ry" | "cx" | "cy" | "x" | "y" | "width" | "height" | "x1" | "y1" | "x2" | "y2" => {
+                value.parse().map_or(Ok(()), |length| self.add_length(element, length))?;
+                self.add_vertices(2)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn add_length(&mut self, element: Node, length: Length) -> Result<(), String> {

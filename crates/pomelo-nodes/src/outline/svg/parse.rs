@@ -1,47 +1,62 @@
-//! From SVG text to paths, without reading any file, and without any work on colours, clips, masks or filters.
+//! From SVG text to usvg's tree of paths, without reading any file.
 
-use std::sync::OnceLock;
-
-use usvg::roxmltree::{Document, NodeId, ParsingOptions};
+use glam::{DVec2, dvec2};
+use svgtypes::{Length, LengthUnit, ViewBox};
+use usvg::roxmltree::{Document, Node, ParsingOptions};
 use usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
-use super::cost::{self, MAX_DEPTH};
-use super::rewrite;
+use super::cost::{self, MAX_DEPTH, Work};
+use super::picture::Bounds;
+use super::style::transform::pixels;
 
 const MAX_BYTES: usize = 1 << 20;
-const NO_EFFECTS: &str = "* { clip-path: none !important; mask: none !important; filter: none !important }";
 
 fn unreadable(error: impl std::error::Error) -> String {
     format!("cannot read the SVG: {error}")
 }
 
-fn xml(source: &str) -> Result<Document<'_>, String> {
+pub fn xml(source: &str) -> Result<Document<'_>, String> {
+    if source.len() > MAX_BYTES {
+        return Err(format!("the SVG is larger than {MAX_BYTES} bytes"));
+    }
     cost::check_entities(source)?;
     Document::parse_with_options(source, ParsingOptions { allow_dtd: true, ..Default::default() }).map_err(unreadable)
 }
 
-pub fn tree(source: &str) -> Result<Tree, String> {
-    if source.len() > MAX_BYTES {
-        return Err(format!("the SVG is larger than {MAX_BYTES} bytes"));
-    }
-    let original = xml(source)?;
-    cost::check_styles(&original)?;
-    let source = rewrite::simplified(&original)?;
-    let xml = xml(&source)?;
-    cost::check(&xml)?;
-    let first_shown = OnceLock::new();
+/// Takes what `rewrite` writes.
+pub fn tree(plain: &str, style_sheet: Option<&str>, work: &Work) -> Result<Tree, String> {
+    let xml = Document::parse(plain).map_err(unreadable)?;
+    work.spend(cost::check(&xml)?)?;
     // By default, a link would be followed to a file.
-    let image_href = ImageHrefResolver {
-        resolve_data: Box::new(|_, _, _, _| None),
-        resolve_string: Box::new(|number, _, _| {
-            first_shown.get_or_init(|| number.parse().ok().filter(|&number| number < u32::MAX).map(NodeId::new));
-            None
-        }),
+    let image_href =
+        ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
+    let options =
+        Options { max_depth: 4 * MAX_DEPTH as u32, style_sheet: style_sheet.map(Into::into), ..Options::default() };
+    Tree::from_xmltree(&xml, &options, &Resolvers { image_href }).map_err(unreadable)
+}
+
+/// The corner and size of a plain element's box.
+pub fn measure(element: &str, viewport: DVec2, with_stroke: bool, work: &Work) -> Result<[DVec2; 2], String> {
+    let alone = format!(r#"<svg viewBox="0 0 {} {}">{element}</svg>"#, viewport.x, viewport.y);
+    let tree = tree(&alone, Some("* { filter: none }"), work)?;
+    let bounds = if with_stroke { super::picture::extent(&tree) } else { tree.root().bounding_box().map(Bounds::from) };
+    Ok(bounds.map_or([DVec2::ZERO; 2], |bounds| [bounds.low, bounds.high - bounds.low]))
+}
+
+/// The root's size in pixels, or that of its view box where it states none.
+pub fn page_size(root: Node, view: DVec2) -> DVec2 {
+    let side = |name, whole| pixels(root.attribute(name)?.parse().ok()?, whole);
+    dvec2(side("width", view.x).unwrap_or(view.x), side("height", view.y).unwrap_or(view.y))
+}
+
+/// Where the page ends. Along an axis for which the drawing gives no size, it does not.
+pub fn page(xml: &Document, tree: &Tree) -> Bounds {
+    let root = xml.root_element();
+    let has_view = root.attribute("viewBox").is_some_and(|text| text.parse::<ViewBox>().is_ok());
+    let span = |name, side: f32| match root.attribute(name).and_then(|text| text.parse::<Length>().ok()) {
+        Some(Length { unit: LengthUnit::Percent, .. }) | None if !has_view => [f64::NEG_INFINITY, f64::INFINITY],
+        _ => [0.0, side.into()],
     };
-    let options = Options { max_depth: 2 * MAX_DEPTH, style_sheet: Some(NO_EFFECTS.into()), ..Options::default() };
-    let tree = Tree::from_xmltree(&xml, &options, &Resolvers { image_href }).map_err(unreadable)?;
-    match first_shown.get().and_then(|&id| original.get_node(id?)) {
-        Some(element) => Err(rewrite::no_outline(element)),
-        None => Ok(tree),
-    }
+    let ([left, right], [top, bottom]) = (span("width", tree.size().width()), span("height", tree.size().height()));
+    Bounds { low: dvec2(left, top), high: dvec2(right, bottom) }
 }

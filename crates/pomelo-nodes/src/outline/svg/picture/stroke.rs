@@ -1,36 +1,25 @@
 //! What strokes cover, dashed or solid.
 
 use glam::{Vec2, Vec4, vec2};
-use usvg::Transform;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 
 use crate::outline::MAX_SEGMENTS;
 
-/// About the most that a transform lengthens anything.
-pub fn stretch(Transform { sx, kx, ky, sy, .. }: Transform) -> f32 {
-    sx.hypot(ky).max(kx.hypot(sy))
-}
-
+#[derive(Default)]
 pub struct Stroker {
-    tolerance: f32,
     /// The most pieces that the dashed paths so far were cut into.
     pieces: f64,
 }
 
 impl Stroker {
-    pub fn new(tolerance: f32) -> Self {
-        Self { tolerance, pieces: 0.0 }
-    }
-
-    /// What a path's stroke covers, in the path's own space.
-    pub fn band(&mut self, path: &usvg::Path) -> Result<Option<Path>, String> {
-        let Some(style) = super::shown_stroke(path) else { return Ok(None) };
-        let (stroke, line, bounds) = (style.to_tiny_skia(), path.data(), path.data().bounds());
+    /// What a stroke along a line covers, to within a tolerance in the line's own space.
+    pub fn band(&mut self, line: &Path, style: &usvg::Stroke, tolerance: f32) -> Result<Option<Path>, String> {
+        let (stroke, bounds) = (style.to_tiny_skia(), line.bounds());
         // Asked for more than an f32 can tell apart, the stroker would halve each curve into millions.
         let farthest = [bounds.left(), bounds.top(), bounds.right(), bounds.bottom()].map(f32::abs);
         let finest = 2e-6 * (Vec4::from(farthest).max_element() + stroke.width);
         let resolution = |tolerance: f32| 0.25 / tolerance.max(finest);
-        let outline = |line: &Path| line.stroke(&stroke, resolution(self.tolerance / stretch(path.abs_transform())));
+        let outline = |line: &Path| line.stroke(&stroke, resolution(tolerance));
         let Some((dash, pattern)) = stroke.dash.as_ref().zip(style.dasharray()) else { return Ok(outline(line)) };
         self.pieces += most_pieces(line, pattern);
         if self.pieces > MAX_SEGMENTS as f64 {

@@ -1,0 +1,196 @@
+//! The edges of a picture's ink.
+//!
+//! The picture's sharp edges cut the plane into faces (an arrangement: de Berg et al., Computational Geometry, chapter 2).
+//! Most faces have one colour, which a point inside tells. Where a gradient or a blur turns from ink to none, marching
+//! squares adds the curve along which it does. The ink is the union of the faces that are inked.
+
+use std::rc::Rc;
+
+use glam::{DVec2, dvec2};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::solver::Solver;
+use i_overlay::float::overlay::OverlayOptions;
+use i_overlay::float::slice::FloatSlice;
+
+use super::cost::Work;
+use super::picture::{Bounds, HALF, Layer, Pixel, Region};
+use crate::outline::{Contour, around, check_size, crossings, edges, snap_to_grid};
+
+// Each as a part of the drawing's size.
+/// The side of a marching square.
+const CELL: f64 = 1.0 / 256.0;
+/// A thinner face is a rounding error between edges that were meant to coincide.
+const SLIVER: f64 = 1e-5;
+/// A point nearer than this to the line through its neighbours adds nothing.
+const STRAIGHT: f64 = 1e-6;
+
+type Side = [DVec2; 2];
+
+pub fn outline(picture: &Layer, size: f64, work: &Work) -> Result<Vec<Contour>, String> {
+    let mut regions = picture.regions();
+    regions.sort_by_key(|region| Rc::as_ptr(region));
+    regions.dedup_by_key(|region| Rc::as_ptr(region));
+    let sides: Vec<_> = regions.iter().flat_map(|region| &region.sides).copied().collect();
+    let plane = Plane { picture, faces: faces(&sides, size, work)?, sides, size, work };
+    // A drawing that is all white is all ink, and so is one that is all faint.
+    let mut ink = plane.edges_of(Pixel::is_ink)?;
+    if ink.is_empty() {
+        ink = plane.edges_of(|pixel| pixel.alpha() >= HALF)?;
+    }
+    if ink.is_empty() {
+        let pixels = plane.faces.iter().map(|face| plane.pixel(face.probes[0])).collect::<Result<Vec<_>, _>>()?;
+        let most = pixels.into_iter().map(Pixel::alpha).fold(0.0, f32::max);
+        ink = plane.edges_of(|pixel| pixel.alpha() > (most / 2.0).max(1.0 / 255.0))?;
+    }
+    Ok(ink.iter().map(|contour| straightened(contour, STRAIGHT * size)).filter(|contour| contour.len() > 2).collect())
+}
+
+struct Plane<'a> {
+    picture: &'a Layer,
+    sides: Vec<Side>,
+    faces: Vec<Face>,
+    size: f64,
+    work: &'a Work,
+}
+
+impl Plane<'_> {
+    fn pixel(&self, point: DVec2) -> Result<Pixel, &'static str> {
+        self.work.spend(0).map(|()| self.picture.around(point, self.work).pixel(point, self.work))
+    }
+
+    /// Of the part of the picture that passes a test.
+    fn edges_of(&self, test: impl Fn(Pixel) -> bool) -> Result<Vec<Contour>, String> {
+        let mut curves = Vec::new();
+        for face in self.faces.iter().filter(|face| !face.is_sliver) {
+            self.work.spend(0)?;
+            let layer = self.picture.around(face.probes[0], self.work);
+            if !matches!(layer, Layer::Flat(_) | Layer::Smooth { is_solid: true, .. }) {
+                let passes = |point| test(layer.pixel(point, self.work));
+                curves.extend(march(&face.region, CELL * self.size, passes, self.work)?);
+                check_size(curves.len())?;
+            }
+        }
+        let finer = (!curves.is_empty()).then(|| faces(&[curves, self.sides.clone()].concat(), self.size, self.work));
+        let mut chosen = Vec::new();
+        for face in finer.transpose()?.as_ref().unwrap_or(&self.faces) {
+            let vote = |probe: usize| self.pixel(face.probes[probe]).map(&test);
+            let (first, second) = (vote(0)?, vote(1)?);
+            if first && second || first != second && vote(2)? {
+                chosen.extend_from_slice(&face.contours);
+            }
+        }
+        edges(chosen, FillRule::NonZero)
+    }
+}
+
+struct Face {
+    contours: Vec<Contour>,
+    region: Region,
+    is_sliver: bool,
+    /// Points that vote on whether it is ink. The first is inside. For a sliver, the others lie on either side of it, so
+    /// that it neither cracks the ink nor stands alone.
+    probes: [DVec2; 3],
+}
+
+impl Face {
+    fn new(contours: Vec<Contour>, size: f64, work: &Work) -> Self {
+        let region = Region::new(&contours);
+        let origin = region.bounds.low;
+        let area = region.sides.iter().map(|&[a, b]| (a - origin).perp_dot(b - origin)).sum::<f64>().abs() / 2.0;
+        let along = region.sides.iter().map(|&[a, b]| b - a);
+        let is_sliver = 2.0 * area < SLIVER * size * along.clone().map(DVec2::length).sum::<f64>();
+        let (middle, width) = widest_span(&region, work);
+        let step = match along.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) {
+            Some(longest) if is_sliver => longest.perp().normalize_or_zero() * 2.0 * SLIVER * size,
+            _ => DVec2::X * width / 4.0,
+        };
+        Self { contours, region, is_sliver, probes: [middle, middle - step, middle + step] }
+    }
+}
+
+/// The middle and length of a level line inside a region, chosen to be far from its edges.
+fn widest_span(region: &Region, work: &Work) -> (DVec2, f64) {
+    let mut levels: Vec<_> = region.sides.iter().map(|side| side[0].y).collect();
+    levels.sort_by(f64::total_cmp);
+    let mut gaps: Vec<_> = levels.windows(2).map(|pair| (pair[1] - pair[0], pair[0].midpoint(pair[1]))).collect();
+    gaps.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut best, mut most) = ((region.bounds.low, 0.0), 0.0);
+    for &(height, y) in gaps.iter().take(8) {
+        let mut ends: Vec<_> = region.crossings(y, work).collect();
+        ends.sort_by(f64::total_cmp);
+        for &[left, right] in ends.as_chunks().0 {
+            if height * (right - left) > most {
+                (best, most) = ((dvec2(left.midpoint(right), y), right - left), height * (right - left));
+            }
+        }
+    }
+    best
+}
+
+fn faces(sides: &[Side], size: f64, work: &Work) -> Result<Vec<Face>, String> {
+    let mut cuts: Vec<Contour> = sides.iter().map(|side| side.map(Into::into).into()).collect();
+    snap_to_grid(&mut cuts);
+    let order = |a: &[f64; 2], b: &[f64; 2]| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1]));
+    cuts.iter_mut().for_each(|cut| cut.sort_by(order));
+    cuts.sort_by(|a, b| order(&a[0], &b[0]).then(order(&a[1], &b[1])));
+    cuts.dedup();
+    cuts.retain(|cut| cut[0] != cut[1]);
+    check_size(cuts.len())?;
+    check_size(crossings(cuts.iter().map(|cut| [cut[0].into(), cut[1].into()])))?;
+    let Some([low, high]) = around(&cuts) else { return Ok(Vec::new()) };
+    let frame = Bounds { low, high }.grown((high - low).max_element() / 8.0).corners().map(<[f64; 2]>::from).to_vec();
+    // Neighbours must keep the same points along the edge that they share, or rounding would part them.
+    let mut options = OverlayOptions::default();
+    (options.preserve_output_collinear, options.clean_result) = (true, false);
+    let shapes = frame.slice_custom_by_as::<i64>(&cuts, FillRule::NonZero, options, Solver::default());
+    Ok(shapes.into_iter().map(|contours| Face::new(contours, size, work)).collect())
+}
+
+/// Marching squares: where the answer to a test changes, in a region and just beyond it.
+fn march(region: &Region, cell: f64, passes: impl Fn(DVec2) -> bool, work: &Work) -> Result<Vec<Side>, String> {
+    // All regions share one grid, so that a curve has the same segments on both sides of an edge.
+    let first = (region.bounds.low / cell).floor();
+    let count = ((region.bounds.high / cell).ceil() - first + 1.0).as_usizevec2();
+    work.spend(count.x.saturating_mul(count.y).saturating_mul(4))?;
+    let place = |(x, y): (usize, usize)| (first + dvec2(x as f64, y as f64)) * cell;
+    let row = |y| (0..count.x).map(|x| work.spend(0).map(|()| passes(place((x, y))))).collect::<Result<Vec<_>, _>>();
+    let rows = (0..count.y).map(row).collect::<Result<Vec<_>, _>>()?;
+    let bisect = |[from, to]: [(usize, usize); 2]| {
+        let (mut ends, at_start) = ([place(from), place(to)], rows[from.1][from.0]);
+        for _ in 0..16 {
+            let middle = ends[0].midpoint(ends[1]);
+            ends[usize::from(passes(middle) != at_start)] = middle;
+        }
+        ends[0].midpoint(ends[1])
+    };
+    let mut curve = Vec::new();
+    for (x, y) in (1..count.y).flat_map(|y| (1..count.x).map(move |x| (x, y))) {
+        let (a, b, c, d) = ((x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y));
+        let changes = [[a, b], [a, c], [b, d], [c, d]].into_iter().filter(|[p, q]| rows[p.1][p.0] != rows[q.1][q.0]);
+        for &[start, end] in changes.map(bisect).collect::<Vec<_>>().as_chunks().0 {
+            work.spend(2 * region.sides.len())?;
+            if region.contains(start, work) || region.sides.iter().any(|&side| distance(start, side) < 1.5 * cell) {
+                curve.push([start, end]);
+            }
+        }
+    }
+    Ok(curve)
+}
+
+fn distance(point: DVec2, [start, end]: Side) -> f64 {
+    let part = (point - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
+    point.distance(start.lerp(end, part.clamp(0.0, 1.0)))
+}
+
+/// Without the points that cuts by hidden edges have left on straight sides.
+fn straightened(contour: &Contour, tolerance: f64) -> Contour {
+    let mut kept: Contour = Vec::new();
+    for (index, &point) in contour.iter().enumerate() {
+        let before = *kept.last().unwrap_or(&contour[contour.len() - 1]);
+        let after = *contour.get(index + 1).or(kept.first()).unwrap_or(&point);
+        if distance(point.into(), [before.into(), after.into()]) > tolerance {
+            kept.push(point);
+        }
+    }
+    kept
+}
