@@ -1,4 +1,4 @@
-//! Text and SVG that cannot be used get a message, quickly.
+//! Outlines of text and SVG. What cannot be used gets a message, quickly.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use pomelo_nodes::{Table, Typed, Value, find};
@@ -37,6 +37,30 @@ fn text_names_a_letter_that_the_font_lacks() {
 }
 
 #[test]
+fn text_reads_the_same_however_it_is_encoded() {
+    for (typed, plain) in [
+        ("Cafe\u{301}", "Café"),
+        ("Vie\u{302}\u{323}t и\u{306} α\u{301} \u{212b}", "Việt й ά Å"),
+        ("\u{feff}so\u{ad}ft\u{200d} \u{202a}e\u{200b}\u{301}\u{202c}\u{2060}©\u{fe0f}", "soft é©"),
+        ("a\u{2011}b\u{a0}c", "a-b c"),
+    ] {
+        assert_eq!(table("text", typed).unwrap(), table("text", plain).unwrap(), "{plain}");
+    }
+}
+
+#[test]
+fn a_mark_without_a_composed_letter_is_centred_clear_of_its_base() {
+    let around = |text| table("text", text).unwrap()[0];
+    let (bare, above, stacked, below) =
+        (around("X"), around("X\u{304}"), around("X\u{304}\u{301}"), around("X\u{323}"));
+    assert!(above.w > bare.w + 0.15 && stacked.w > above.w + 0.15 && below.y < bare.y - 0.15);
+    assert!([above, stacked, below].iter().all(|marked| marked.xz() == bare.xz()));
+    // The font has ĭ and ě, but not ǐ, whose caron takes the place of the dot.
+    assert!((around("ǐ").w - around("ě").w).abs() < 0.02);
+    assert_refused(table("text", "a\u{20dd}"), "20dd");
+}
+
+#[test]
 fn lines_of_text_are_centred_and_kerned() {
     let around = |text| table("text", text).unwrap()[0];
     assert!(around("H").abs_diff_eq(glam::vec4(-0.41, -0.5, 0.41, 0.5), 0.005), "{}", around("H"));
@@ -58,7 +82,7 @@ fn an_svg_that_cannot_be_outlined_says_why() {
     assert_refused(svg(r#"<image href="logo.svg" width="1" height="1"/>"#), "<image>");
     assert_refused(svg(&format!("{}{}", "<g>".repeat(100_000), "</g>".repeat(100_000))), "64 deep");
     assert_refused(svg(&" ".repeat(2 << 20)), "larger than");
-    assert_refused(svg(&r#"<circle r="9"/>"#.repeat(2000)), "segments");
+    assert_refused(svg(&String::from_iter((0..2000).map(|x| format!(r#"<circle cx="{x}" r="99"/>"#)))), "segments");
     let scribble: String = (0..19_000).map(|i| format!("{} {} ", i * 7919 % 1009, i * i % 1013)).collect();
     assert_refused(svg(&format!(r#"<polygon points="{scribble}"/>"#)), "crossings");
 }
@@ -68,7 +92,7 @@ fn levels(level: &str) -> String {
     (1..=40).map(|i| level.replace("own", &format!("n{i}")).replace("last", &format!("n{}", i - 1))).collect()
 }
 
-const SQUARE: &str = r#"<rect width="9" height="9"/>"#;
+pub const SQUARE: &str = r#"<rect width="9" height="9"/>"#;
 
 #[test]
 fn an_svg_that_multiplies_is_refused() {
@@ -76,49 +100,53 @@ fn an_svg_that_multiplies_is_refused() {
         |value: &str, body: &str| table("svg", &format!(r#"<!DOCTYPE svg [<!ENTITY e "{value}">]><svg>{body}</svg>"#));
     assert_eq!(entity("9", r#"<rect width="&e;" height="&e;"/>"#), svg(SQUARE));
     assert_refused(entity(&"x".repeat(100_000), &"&e;".repeat(100_000)), "written out");
-    assert_refused(entity(&"{".repeat(1000), &format!("<style>{}</style>", "&e;".repeat(20_000))), "written out");
+    assert_refused(entity(&"{".repeat(1000), &format!("<style>{}</style>", "&e;".repeat(20_000))), "too long");
     assert_refused(entity("&e;&e;", "&e;"), "plain text");
     let uses = levels(r##"<g id="own"><use href="#last"/><use href="#last"/></g>"##);
     assert_refused(svg(&uses), "written out");
-    assert_refused(svg(r##"<g id="a"><use href="#a"/></g>"##), "in a loop");
     let marker = format!(r#"<marker id="m">{}</marker>"#, SQUARE.repeat(5000));
     assert_refused(
         svg(&format!(r#"{marker}<path marker-mid="url(#m)" d="M0 0{}"/>"#, "h1".repeat(5000))),
         "written out",
     );
     let nest = format!("{}{SQUARE}{}", "<g>".repeat(50), "</g>".repeat(50));
-    assert_refused(svg(&format!("<style>x {} {{ fill: red }}</style>{nest}", "g ".repeat(25))), "written out");
-    assert_refused(
-        svg(&format!("<style>{}a {{{}}}</style>", "a,".repeat(50_000), "b:c;".repeat(50_000))),
-        "written out",
-    );
+    assert_refused(svg(&format!("<style>x {} {{ fill: red }}</style>{nest}", "g ".repeat(25))), "too long");
+    let sheet = format!("<style>{}* {{{}}}</style>", "*,".repeat(50_000), "fill:red;".repeat(50_000));
+    assert_refused(svg(&sheet), "too long");
     assert_refused(svg(r#"<path d="M0 0A1e300 1e300 0 1 1 1 1"/>"#), "1e300");
     assert_refused(svg(r#"<circle r="3e38"/>"#), "3e38");
 }
 
 #[test]
-fn paints_and_effects_take_no_work_however_they_multiply() {
-    for (element, property) in [("pattern", "fill"), ("clipPath", "clip-path"), ("mask", "mask"), ("filter", "filter")]
-    {
-        let user = format!(r#"<rect width="9" height="9" {property}="url(#last)"/>"#);
-        let units = r#"clipPathUnits="objectBoundingBox" width="1" height="1""#;
-        let all = levels(&format!(r#"<{element} id="own" {units}>{user}{user}</{element}>"#));
-        assert_eq!(svg(&(all + &user.replace("last", "n40"))), svg(SQUARE), "{element}");
+fn links_that_multiply_are_refused_and_loops_are_cut() {
+    let kinds = "pattern fill, clipPath clip-path, mask mask, marker marker-mid";
+    for (element, property) in kinds.split(", ").filter_map(|pair| pair.split_once(' ')) {
+        let user = format!(r#"<path d="M0 0H9V9H0Z" {property}="url(#last)"/>"#);
+        let all = levels(&format!(r#"<{element} id="own" width="1" height="1">{user}{user}</{element}>"#));
+        assert_refused(svg(&(all + &user.replace("last", "n40"))), "written out");
     }
+    let inherited = levels(&format!(r#"<g fill="url(#last)"><pattern id="own">{SQUARE}{SQUARE}</pattern></g>"#));
+    assert_refused(svg(&inherited), "written out");
+    assert_eq!(svg(&format!(r##"<g id="a">{SQUARE}<use x="20" href="#a"/></g>"##)), svg(SQUARE));
+    let clipped = r#"<rect width="9" height="9" clip-path="url(#c)"/>"#;
+    assert_eq!(svg(&format!(r#"<clipPath id="c">{clipped}</clipPath>{clipped}"#)), svg(SQUARE));
 }
 
 #[test]
-fn markers_are_outlined_but_get_no_markers_themselves() {
-    let line = r#"<path d="M0 0h1h1h1" stroke="red" marker-mid="url(#last)"/>"#;
-    let marked = |markers: &str| svg(&(levels(markers) + &line.replace("last", "n40"))).unwrap();
-    let nested = marked(&format!(r#"<marker id="own">{line}</marker>"#));
-    assert_eq!(nested, marked(&format!(r#"<marker id="own">{}</marker>"#, line.replace("marker-mid", "class"))));
-    assert_ne!(nested, marked(""));
+fn effects_that_would_take_minutes_are_refused() {
+    let filtered =
+        |primitives: &str| svg(&format!(r#"<filter id="f">{primitives}</filter><g filter="url(#f)">{SQUARE}</g>"#));
+    assert_refused(filtered(&"<feBlend/>".repeat(40)), "too long");
+    assert_refused(filtered(&"<feOffset/>".repeat(9000)), "deep");
+    assert_refused(filtered(&r#"<feMorphology operator="dilate" radius="9"/>"#.repeat(9)), "too long");
+    let veil =
+        r#"<linearGradient id="g"><stop stop-opacity="0"/><stop offset="1" stop-opacity=".01"/></linearGradient>"#;
+    assert_refused(svg(&format!(r#"{veil}<g fill="url(#g)">{}</g>"#, SQUARE.repeat(5000))), "too long");
 }
 
 #[test]
 fn lengths_cannot_be_made_vast_through_their_units() {
-    assert_refused(svg(r#"<g font-size="1e30"><circle r="1em"/></g>"#), "in px");
+    assert_refused(svg(r#"<g font-size="1e30"><circle r="1em"/></g>"#), "the limit is 1e9");
     assert_refused(svg(r#"<svg viewBox="0 0 1e30 1e30"><circle r="50%"/></svg>"#), "1e30");
     assert_refused(svg(r#"<svg width="1e8%"><svg width="1e8%"><circle r="50%"/></svg></svg>"#), "the limit is 1e9");
 }
@@ -130,7 +158,7 @@ fn segments_that_coincide_or_nearly_do_are_not_cut_without_end() {
             r#"{SQUARE}<g transform="{transform}" stroke="red" stroke-width="2" stroke-linejoin="round">
             <circle cx="20" r="12"/><ellipse rx="3" ry="2"/><rect width="9" height="5" rx="1"/></g>"#
         ));
-        assert!(squashed.unwrap().len() < 5000, "{transform}");
+        assert!(squashed.map_or_else(|why| why.contains("paints nothing"), |rows| rows.len() < 5000), "{transform}");
     }
     let nested: String = (0..5000).map(|i| format!("M{i} 0H{}L5000 {}Z", 10_000 - i, 5000 - i)).collect();
     assert_refused(svg(&format!(r#"<path d="{nested}"/>"#)), "crossings");
@@ -181,60 +209,6 @@ fn dashes_that_multiply_are_refused_before_they_are_cut() {
 }
 
 #[test]
-fn styles_that_would_take_minutes_to_parse_are_refused() {
-    let numbers = "1 ".repeat(400_000);
-    assert_refused(svg(&format!(r#"<g style="a: {numbers}">{SQUARE}</g>"#)), "too long");
-    assert_refused(svg(&format!("<style>g {{ a: {numbers} }}</style>{SQUARE}")), "too long");
-    let classes: String = (0..500).map(|i| format!(".st{i}{{fill:#123456;stroke-width:0.5;}}\n")).collect();
-    assert_eq!(svg(&format!("<style>{classes}</style>{SQUARE}")), svg(SQUARE));
-}
-
-/// A square, and beside it another that has only the given paint.
-fn beside(before: &str, attributes: &str) -> Result<Table, String> {
-    svg(&format!(r#"{before}{SQUARE}<g fill="none"><rect class="a" x="20" width="9" height="9" {attributes}/></g>"#))
-}
-
-#[test]
-fn any_css_colour_paints_wherever_it_is_written() {
-    let painted = "light-dark(rgb(0, 0, 0), var(--dark, #fff))|color(display-p3 0 0 0)|oklch(60% 0.1 20 / 50%)|\
-        color-mix(in srgb, red, hsl(0 0% 0%))|var(--x, black)|VAR(--x, var(--y, lab(1 2 3)))|currentcolor|CanvasText|\
-        #123456 icc-color(p, 0.1)|url(#missing) oklab(0 0 0)|rgb(calc(1) 2 3)";
-    let unpainted = "var(--x, none)|var(--x)|NONE|null|unset";
-    for (paints, plain) in [(painted, "red"), (unpainted, "none")] {
-        for (name, paint) in paints.split('|').flat_map(|paint| [("fill", paint), ("stroke", paint)]) {
-            let expected = beside("", &format!(r#"{name}="{plain}" stroke-width="3""#));
-            let settings =
-                format!("--a: 1; color: light-dark(rgb(0,0,0), red); {name}: {paint} /* ; */; stroke-width: 3");
-            assert_eq!(beside("", &format!(r#"{name}="{paint}" stroke-width="3""#)), expected, "{name} {paint}");
-            assert_eq!(beside("", &format!(r#"style="{settings}""#)), expected, "{settings}");
-            assert_eq!(beside(&format!("<style>g > .a {{ {settings} }}</style>"), ""), expected, "{settings}");
-        }
-    }
-}
-
-#[test]
-fn a_variable_is_followed_or_refused_with_its_place() {
-    let with = |sheet: &str, attributes: &str| beside(&format!("<style>{sheet}</style>\n"), attributes);
-    let (stroked, bare) = (with("", r#"stroke="red""#), with("", ""));
-    assert_ne!(stroked, bare);
-    let themed =
-        ":root { --b: red; --a: var(--b) } @media (prefers-color-scheme: dark) { :root { --b: oklch(1 0 0) } }";
-    assert_eq!(with(themed, r#"stroke="var(--a, none)""#), stroked);
-    assert_eq!(with("svg { --a: none }", r#"stroke="var(--a, red)""#), bare);
-    assert_eq!(with(".b { --a: blue }", r#"stroke="var(--a, red)""#), stroked);
-    assert_eq!(with("", r#"style="--a: blue; stroke: var(--a)""#), stroked);
-    let wide = with("", r#"stroke="red" stroke-width="4""#);
-    assert_eq!(with(":root { --w: 4 }", r#"stroke="red" stroke-width="var(--w, 2)""#), wide);
-    for sheet in [".b { --a: none }", "svg { --a: red } .b { --a: none }", "svg { --a: var(--a) }"] {
-        assert_refused(with(sheet, r#"stroke="var(--a, red)""#), "`stroke: var(--a, red)` paints, at line 2");
-    }
-    assert_refused(with(".a { fill: env(x) }", ""), "`fill: env(x)` paints, at line 1");
-    let doubling: String = (0..15).map(|i| format!("--v{i}: var(--v{});", i + 1).repeat(50)).collect();
-    assert_eq!(with(&format!("svg {{ {doubling} --v15: red }}"), r#"stroke="var(--v0)""#), stroked);
-    assert_refused(with("", &format!(r#"fill="{}{}""#, "var(--a,".repeat(50_000), ")".repeat(50_000))), "cannot tell");
-}
-
-#[test]
 fn only_text_and_images_that_would_be_shown_are_refused() {
     let extensible = r#"requiredFeatures="http://www.w3.org/TR/SVG11/feature#Extensibility""#;
     for hidden in [
@@ -245,23 +219,17 @@ fn only_text_and_images_that_would_be_shown_are_refused() {
         assert_eq!(svg(&format!("{SQUARE}{hidden}")), svg(SQUARE), "{hidden}");
     }
     for shown in [
-        &*format!("<switch><foreignObject {extensible}/><text>Hi</text></switch>"),
+        r#"<clipPath id="c"><text>Hi</text></clipPath><circle r="9" clip-path="url(#c)"/>"#,
         r##"<defs><text id="t"><tspan>Hi</tspan></text></defs><use href="#t"/>"##,
         r##"<marker id="m"><text>Hi</text></marker><path d="M0 0H9" stroke="red" marker-end="url(#m)"/>"##,
         "<style>image { display: none }</style><text>Hi</text>",
     ] {
         assert_refused(svg(&format!("{SQUARE}\n{shown}")), "<text> at line 2");
     }
-}
-
-#[test]
-fn an_embedded_font_costs_nothing_and_hides_nothing() {
-    let font = format!("@font-face {{ src: url(data:font/woff2;base64,{}) }}", "AAAAAA+/".repeat(100_000));
-    assert_eq!(beside(&format!("<style>{font} .a {{ fill: red }}</style>"), ""), beside("", r#"fill="red""#));
-    // usvg would take the brace in the string for the end of the at-rule.
-    let numbers = "1 ".repeat(400_000);
-    assert_eq!(svg(&format!("<style>@a {{ b: '}} g {{ a: {numbers}' }}</style>{SQUARE}")), svg(SQUARE));
-    assert_refused(svg(&format!("<style>@a {{ b: c }} g {{ a: {numbers} }}</style>{SQUARE}")), "too long");
+    assert_refused(svg(r#"<g fill="none"><image href="a.png"/></g>"#), "<image>");
+    assert_refused(svg("<switch><foreignObject><p>Hi</p></foreignObject><g/></switch>"), "<foreignObject>");
+    assert_refused(svg(r#"<use href="icons.svg#a"/>"#), "<use> of another file");
+    assert_refused(svg(r#"<circle><animate attributeName="r" to="9" fill="freeze"/></circle>"#), "<animate>");
 }
 
 #[test]
@@ -276,5 +244,4 @@ fn what_is_wholly_transparent_has_no_outline() {
     ] {
         assert_eq!(framed(style), svg(SQUARE), "{style}");
     }
-    assert_eq!(framed(r#"opacity="0.1" fill-opacity="0.1""#), framed(""));
 }

@@ -73,8 +73,8 @@ pub fn check(xml: &Document) -> Result<usize, String> {
     let by_id = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     let mut tally = Tally { by_id, ..Tally::default() };
     tally.add(xml.root_element())?;
-    if tally.sets_font && tally.uses_font {
-        return Err("the SVG has lengths that depend on its fonts. Give them in px, not in em or ex".into());
+    if tally.most_ems > 0.0 {
+        check_length(tally.most_ems * tally.largest_font.max(16.0) * tally.font_zoom.max(1.0))?;
     }
     tally.spend(tally.context_paints.saturating_mul(tally.dearest_paint))?;
     Ok(tally.spent)
@@ -87,9 +87,10 @@ struct Tally<'a> {
     open: Vec<Node<'a, 'a>>,
     /// The most that viewports given in percent can enlarge a length.
     zoom: f64,
-    /// With both, a length could be anything.
-    sets_font: bool,
-    uses_font: bool,
+    /// The largest font size in absolute units, the most that relative ones can enlarge it, and the longest length in em.
+    largest_font: f64,
+    font_zoom: f64,
+    most_ems: f64,
     /// Each `context-fill` or `context-stroke` may get a copy of any paint.
     context_paints: usize,
     dearest_paint: usize,
@@ -158,7 +159,17 @@ impl<'a> Tally<'a> {
             }
             "viewBox" => NumberListParser::from(value).flatten().try_for_each(check_length),
             "font-size" => {
-                self.sets_font = true;
+                match value.parse::<Length>().map(|size| (size.number.abs(), size.unit)) {
+                    Ok((factor, LengthUnit::Em | LengthUnit::Ex)) => {
+                        self.font_zoom = self.font_zoom.max(1.0) * factor.max(1.0)
+                    }
+                    Ok((percent, LengthUnit::Percent)) => {
+                        self.font_zoom = self.font_zoom.max(1.0) * percent.max(100.0) / 100.0
+                    }
+                    Ok((size, _)) => self.largest_font = self.largest_font.max(size),
+                    // The largest keyword.
+                    Err(_) => self.font_zoom = self.font_zoom.max(1.0) * 2.0,
+                }
                 Ok(())
             }
             "stroke-dasharray" => self.spend(4 * value.len()),
@@ -173,7 +184,9 @@ impl<'a> Tally<'a> {
     }
 
     fn add_length(&mut self, element: Node, length: Length) -> Result<(), String> {
-        self.uses_font |= matches!(length.unit, LengthUnit::Em | LengthUnit::Ex);
+        if matches!(length.unit, LengthUnit::Em | LengthUnit::Ex) {
+            self.most_ems = self.most_ems.max(length.number.abs());
+        }
         if length.unit == LengthUnit::Percent && matches!(element.tag_name().name(), "svg" | "use" | "symbol") {
             self.zoom = self.zoom.max(1.0) * (length.number / 100.0).max(1.0);
         }

@@ -4,107 +4,119 @@
 //! Most faces have one colour, which a point inside tells. Where a gradient or a blur turns from ink to none, marching
 //! squares adds the curve along which it does. The ink is the union of the faces that are inked.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use glam::{DVec2, dvec2};
+use glam::{DVec2, Vec2, dvec2, vec2};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::solver::Solver;
 use i_overlay::float::overlay::OverlayOptions;
 use i_overlay::float::slice::FloatSlice;
 
 use super::cost::Work;
-use super::picture::{Bounds, HALF, Layer, Pixel, Region};
+use super::picture::{Bounds, HALF, Layer, Pixel, Region, TOLERANCE};
 use crate::outline::{Contour, around, check_size, crossings, edges, snap_to_grid};
 
 // Each as a part of the drawing's size.
 /// The side of a marching square.
 const CELL: f64 = 1.0 / 256.0;
-/// A thinner face is a rounding error between edges that were meant to coincide.
-const SLIVER: f64 = 1e-5;
+/// The greatest mean width of a sliver.
+const SLIVER: f64 = TOLERANCE * 2.0 / 3.0;
 /// A point nearer than this to the line through its neighbours adds nothing.
 const STRAIGHT: f64 = 1e-6;
 
 type Side = [DVec2; 2];
 
-pub fn outline(picture: &Layer, size: f64, work: &Work) -> Result<Vec<Contour>, String> {
+pub fn outline(picture: &Layer, window: Bounds, size: f64, work: &Work) -> Result<Vec<Contour>, String> {
     let mut regions = picture.regions();
     regions.sort_by_key(|region| Rc::as_ptr(region));
     regions.dedup_by_key(|region| Rc::as_ptr(region));
-    let sides: Vec<_> = regions.iter().flat_map(|region| &region.sides).copied().collect();
-    let plane = Plane { picture, faces: faces(&sides, size, work)?, sides, size, work };
-    // A drawing that is all white is all ink, and so is one that is all faint.
-    let mut ink = plane.edges_of(Pixel::is_ink)?;
-    if ink.is_empty() {
-        ink = plane.edges_of(|pixel| pixel.alpha() >= HALF)?;
-    }
-    if ink.is_empty() {
-        let pixels = plane.faces.iter().map(|face| plane.pixel(face.probes[0])).collect::<Result<Vec<_>, _>>()?;
-        let most = pixels.into_iter().map(Pixel::alpha).fold(0.0, f32::max);
-        ink = plane.edges_of(|pixel| pixel.alpha() > (most / 2.0).max(1.0 / 255.0))?;
+    let plane = Plane { picture, regions, size, work };
+    let faces = plane.faces(&[])?;
+    let most = Cell::new(Vec2::ZERO);
+    let mut ink = plane.edges_of(&faces, |pixel| {
+        most.set(most.get().max(vec2(pixel.alpha(), pixel.ink)));
+        pixel.is_ink()
+    })?;
+    let (most_opaque, most_inked) = most.get().into();
+    // A drawing that is all white is all ink, and so is one that is all faint, but a white page under it is not.
+    if ink.is_empty() && most_opaque > 0.0 {
+        let corners = window.grown(-size * CELL).corners();
+        let has_page = corners.iter().all(|&corner| picture.pixel(corner, work).alpha() > 2.0 * most_inked);
+        ink = match has_page && most_inked > 0.0 {
+            true => plane.edges_of(&faces, |pixel| pixel.ink >= HALF * most_inked)?,
+            false => plane.edges_of(&faces, |pixel| pixel.alpha() >= HALF * most_opaque)?,
+        };
     }
     Ok(ink.iter().map(|contour| straightened(contour, STRAIGHT * size)).filter(|contour| contour.len() > 2).collect())
 }
 
 struct Plane<'a> {
     picture: &'a Layer,
-    sides: Vec<Side>,
-    faces: Vec<Face>,
+    regions: Vec<&'a Rc<Region>>,
     size: f64,
     work: &'a Work,
-}
-
-impl Plane<'_> {
-    fn pixel(&self, point: DVec2) -> Result<Pixel, &'static str> {
-        self.work.spend(0).map(|()| self.picture.around(point, self.work).pixel(point, self.work))
-    }
-
-    /// Of the part of the picture that passes a test.
-    fn edges_of(&self, test: impl Fn(Pixel) -> bool) -> Result<Vec<Contour>, String> {
-        let mut curves = Vec::new();
-        for face in self.faces.iter().filter(|face| !face.is_sliver) {
-            self.work.spend(0)?;
-            let layer = self.picture.around(face.probes[0], self.work);
-            if !matches!(layer, Layer::Flat(_) | Layer::Smooth { is_solid: true, .. }) {
-                let passes = |point| test(layer.pixel(point, self.work));
-                curves.extend(march(&face.region, CELL * self.size, passes, self.work)?);
-                check_size(curves.len())?;
-            }
-        }
-        let finer = (!curves.is_empty()).then(|| faces(&[curves, self.sides.clone()].concat(), self.size, self.work));
-        let mut chosen = Vec::new();
-        for face in finer.transpose()?.as_ref().unwrap_or(&self.faces) {
-            let vote = |probe: usize| self.pixel(face.probes[probe]).map(&test);
-            let (first, second) = (vote(0)?, vote(1)?);
-            if first && second || first != second && vote(2)? {
-                chosen.extend_from_slice(&face.contours);
-            }
-        }
-        edges(chosen, FillRule::NonZero)
-    }
 }
 
 struct Face {
     contours: Vec<Contour>,
     region: Region,
-    is_sliver: bool,
-    /// Points that vote on whether it is ink. The first is inside. For a sliver, the others lie on either side of it, so
-    /// that it neither cracks the ink nor stands alone.
+    /// Points that vote on whether it is ink, of which the first is inside.
     probes: [DVec2; 3],
 }
 
-impl Face {
-    fn new(contours: Vec<Contour>, size: f64, work: &Work) -> Self {
+impl Plane<'_> {
+    fn faces(&self, curves: &[Side]) -> Result<Vec<Face>, String> {
+        let sides = self.regions.iter().flat_map(|region| &region.sides).chain(curves);
+        slice(sides)?.into_iter().map(|contours| self.face(contours)).collect()
+    }
+
+    /// Two shapes that are meant to share an edge leave slivers between them, as each is rounded and cut into segments in
+    /// its own way. What lies on either side votes on a sliver, so that it neither cracks the ink nor stands alone.
+    fn face(&self, contours: Vec<Contour>) -> Result<Face, String> {
         let region = Region::new(&contours);
-        let origin = region.bounds.low;
-        let area = region.sides.iter().map(|&[a, b]| (a - origin).perp_dot(b - origin)).sum::<f64>().abs() / 2.0;
+        let (middle, width) = widest_span(&region, self.work);
+        let area = region.sides.iter().map(|&[a, b]| (a - middle).perp_dot(b - middle)).sum::<f64>().abs() / 2.0;
         let along = region.sides.iter().map(|&[a, b]| b - a);
-        let is_sliver = 2.0 * area < SLIVER * size * along.clone().map(DVec2::length).sum::<f64>();
-        let (middle, width) = widest_span(&region, work);
-        let step = match along.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) {
-            Some(longest) if is_sliver => longest.perp().normalize_or_zero() * 2.0 * SLIVER * size,
-            _ => DVec2::X * width / 4.0,
-        };
-        Self { contours, region, is_sliver, probes: [middle, middle - step, middle + step] }
+        let mut step = DVec2::X * width / 4.0;
+        if 2.0 * area < SLIVER * self.size * along.map(DVec2::length).sum::<f64>() {
+            self.work.spend(2 * self.regions.len())?;
+            let nearest = region.sides.iter().min_by(|&&a, &&b| distance(middle, a).total_cmp(&distance(middle, b)));
+            let across =
+                nearest.map_or(DVec2::X, |&[a, b]| (b - a).perp().normalize_or_zero()) * 2.0 * SLIVER * self.size;
+            let is_drawn_thin = |region: &Region| {
+                let holds = |point| region.contains(point, self.work);
+                holds(middle) != holds(middle - across) && holds(middle) != holds(middle + across)
+            };
+            if !self.regions.iter().any(|region| is_drawn_thin(region)) {
+                step = across;
+            }
+        }
+        Ok(Face { contours, region, probes: [middle, middle - step, middle + step] })
+    }
+
+    /// Of the part of the picture that passes a test.
+    fn edges_of(&self, faces: &[Face], test: impl Fn(Pixel) -> bool) -> Result<Vec<Contour>, String> {
+        let around = |point| self.work.spend(0).map(|()| self.picture.around(point, self.work));
+        let mut curves = Vec::new();
+        for face in faces {
+            let layer = around(face.probes[0])?;
+            if !matches!(layer, Layer::Flat(_) | Layer::Smooth { is_solid: true, .. }) {
+                let passes = |point| test(layer.pixel(point, self.work));
+                curves.extend(march(&face.region, CELL * self.size, passes, self.work)?);
+                check_size(curves.len() / 2)?;
+            }
+        }
+        let finer = if curves.is_empty() { None } else { Some(self.faces(&curves)?) };
+        let mut chosen = Vec::new();
+        for face in finer.as_deref().unwrap_or(faces) {
+            let vote = |point| around(point).map(|layer| test(layer.pixel(point, self.work)));
+            let (first, second) = (vote(face.probes[0])?, vote(face.probes[1])?);
+            if first && second || first != second && vote(face.probes[2])? {
+                chosen.extend_from_slice(&face.contours);
+            }
+        }
+        edges(chosen, FillRule::NonZero)
     }
 }
 
@@ -127,8 +139,9 @@ fn widest_span(region: &Region, work: &Work) -> (DVec2, f64) {
     best
 }
 
-fn faces(sides: &[Side], size: f64, work: &Work) -> Result<Vec<Face>, String> {
-    let mut cuts: Vec<Contour> = sides.iter().map(|side| side.map(Into::into).into()).collect();
+/// The contours of each face that the sides enclose.
+fn slice<'a>(sides: impl Iterator<Item = &'a Side>) -> Result<Vec<Vec<Contour>>, String> {
+    let mut cuts: Vec<Contour> = sides.map(|side| side.map(Into::into).into()).collect();
     snap_to_grid(&mut cuts);
     let order = |a: &[f64; 2], b: &[f64; 2]| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1]));
     cuts.iter_mut().for_each(|cut| cut.sort_by(order));
@@ -142,8 +155,7 @@ fn faces(sides: &[Side], size: f64, work: &Work) -> Result<Vec<Face>, String> {
     // Neighbours must keep the same points along the edge that they share, or rounding would part them.
     let mut options = OverlayOptions::default();
     (options.preserve_output_collinear, options.clean_result) = (true, false);
-    let shapes = frame.slice_custom_by_as::<i64>(&cuts, FillRule::NonZero, options, Solver::default());
-    Ok(shapes.into_iter().map(|contours| Face::new(contours, size, work)).collect())
+    Ok(frame.slice_custom_by_as::<i64>(&cuts, FillRule::NonZero, options, Solver::default()))
 }
 
 /// Marching squares: where the answer to a test changes, in a region and just beyond it.

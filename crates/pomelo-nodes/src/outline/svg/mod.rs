@@ -26,11 +26,11 @@ pub fn table(source: &str) -> Result<Table, String> {
     let (xml, work) = (parse::xml(source)?, Work::default());
     let tree = parse::tree(&rewrite::plain(&xml, &work)?, None, &work)?;
     let outline = |window: Bounds, size: f64| -> Result<_, String> {
-        let contours = ink::outline(&picture::paint(&tree, &xml, window, size, &work)?, size, &work)?;
+        let contours = ink::outline(&picture::paint(&tree, &xml, window, size, &work)?, window, size, &work)?;
         let [low, high] = around(&contours).ok_or(NOTHING)?;
         Ok((contours, Bounds { low, high }))
     };
-    let (page, extent) = (parse::page(&xml, &tree), picture::extent(&tree).ok_or(NOTHING)?);
+    let (page, extent) = (parse::page(&xml, &tree), picture::extent(tree.root()).ok_or(NOTHING)?);
     let size = page.intersection(extent).unwrap_or(extent).size();
     // Only a long mitre reaches beyond the extent.
     let window = page.intersection(extent.grown(8.0 * extent.size())).ok_or(NOTHING)?;

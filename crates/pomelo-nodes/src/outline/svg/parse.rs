@@ -2,12 +2,11 @@
 
 use glam::{DVec2, dvec2};
 use svgtypes::{Length, LengthUnit, ViewBox};
-use usvg::roxmltree::{Document, Node, ParsingOptions};
+use usvg::roxmltree::{Document, ParsingOptions};
 use usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::cost::{self, MAX_DEPTH, Work};
-use super::picture::Bounds;
-use super::style::transform::pixels;
+use super::picture::{Bounds, extent};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -30,8 +29,12 @@ pub fn tree(plain: &str, style_sheet: Option<&str>, work: &Work) -> Result<Tree,
     // By default, a link would be followed to a file.
     let image_href =
         ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
-    let options =
-        Options { max_depth: 4 * MAX_DEPTH as u32, style_sheet: style_sheet.map(Into::into), ..Options::default() };
+    let options = Options {
+        max_depth: 4 * MAX_DEPTH as u32,
+        style_sheet: style_sheet.map(Into::into),
+        font_size: 16.0,
+        ..Options::default()
+    };
     Tree::from_xmltree(&xml, &options, &Resolvers { image_href }).map_err(unreadable)
 }
 
@@ -39,14 +42,8 @@ pub fn tree(plain: &str, style_sheet: Option<&str>, work: &Work) -> Result<Tree,
 pub fn measure(element: &str, viewport: DVec2, with_stroke: bool, work: &Work) -> Result<[DVec2; 2], String> {
     let alone = format!(r#"<svg viewBox="0 0 {} {}">{element}</svg>"#, viewport.x, viewport.y);
     let tree = tree(&alone, Some("* { filter: none }"), work)?;
-    let bounds = if with_stroke { super::picture::extent(&tree) } else { tree.root().bounding_box().map(Bounds::from) };
+    let bounds = if with_stroke { extent(tree.root()) } else { tree.root().bounding_box().map(Bounds::from) };
     Ok(bounds.map_or([DVec2::ZERO; 2], |bounds| [bounds.low, bounds.high - bounds.low]))
-}
-
-/// The root's size in pixels, or that of its view box where it states none.
-pub fn page_size(root: Node, view: DVec2) -> DVec2 {
-    let side = |name, whole| pixels(root.attribute(name)?.parse().ok()?, whole);
-    dvec2(side("width", view.x).unwrap_or(view.x), side("height", view.y).unwrap_or(view.y))
 }
 
 /// Where the page ends. Along an axis for which the drawing gives no size, it does not.

@@ -11,7 +11,8 @@ use super::grid::Grid;
 use super::layer::Layer;
 use super::pixel::{Pixel, luminance, to_linear, to_srgb};
 use super::region::Bounds;
-use super::{Painter, View, stretch};
+use super::{Painter, View, extent, stretch};
+use crate::outline::svg::rewrite;
 
 /// The most points along a side of what a blur samples.
 const SAMPLES: f64 = 512.0;
@@ -21,6 +22,24 @@ const SAMPLES: f64 = 512.0;
 pub struct Filtered<'a> {
     pub group: &'a Group,
     pub count: usize,
+}
+
+impl Filtered<'_> {
+    /// Where a filter or one of its results is cut off. CSS's filter functions cut nothing off, though usvg's would.
+    fn region(self, input: Input) -> Option<Bounds> {
+        let filter = &self.group.filters()[self.count - 1];
+        if rewrite::has_filter_functions(self.group) {
+            let reach = |node: &fe::Node<Group>| match node.primitive {
+                Primitive::GaussianBlur(blur) => 3.0 * blur.std_dev_x,
+                Primitive::DropShadow(shadow) => 3.0 * shadow.std_dev_x + shadow.dx.hypot(shadow.dy),
+                _ => 0.0,
+            };
+            let margin: f32 = self.group.filters().iter().flat_map(|filter| filter.nodes()).map(reach).sum();
+            return extent(self.group).map(|extent| extent.grown(f64::from(margin.abs()) + extent.size() / 8.0));
+        }
+        let own = if let Input::Result(index) = input { filter.subregions()[index] } else { filter.region };
+        bounds(own).intersection(bounds(filter.region))
+    }
 }
 
 fn bounds(rect: fe::Rect) -> Bounds {
@@ -47,15 +66,13 @@ impl Painter<'_> {
     /// Each use paints an input anew, so that an offset is just another transform, and edges stay sharp.
     fn input(&mut self, of: Filtered, input: Input, view: View) -> Result<Layer, String> {
         let (filter, view) = (&of.group.filters()[of.count - 1], view.deeper()?);
-        self.work.spend(1000 + 20 * filter.nodes().len())?;
-        let (layer, area) = match input {
-            Input::SourceGraphic => (self.filtered(Filtered { count: of.count - 1, ..of }, view)?, filter.region),
-            Input::SourceAlpha => {
-                return Ok(flood(fe::Color::BLACK, 1.0).masked(self.input(of, Input::SourceGraphic, view)?));
-            }
-            Input::Result(index) => (self.primitive(of, &filter.nodes()[index], view)?, filter.subregions()[index]),
+        self.work.spend(1000 + 20 * (filter.nodes().len() + of.group.filters().len()))?;
+        let layer = match input {
+            Input::SourceGraphic => self.filtered(Filtered { count: of.count - 1, ..of }, view)?,
+            Input::SourceAlpha => flood(fe::Color::BLACK, 1.0).masked(self.input(of, Input::SourceGraphic, view)?),
+            Input::Result(index) => self.primitive(of, &filter.nodes()[index], view)?,
         };
-        let Some(area) = bounds(area).intersection(bounds(filter.region)) else { return Ok(Layer::CLEAR) };
+        let Some(area) = of.region(input) else { return Ok(Layer::CLEAR) };
         Ok(layer.clipped(self.rectangle(area, view.transform)?))
     }
 
@@ -70,11 +87,9 @@ impl Painter<'_> {
             Primitive::Offset(offset) => input(0, shifted(view, offset.dx, offset.dy))?,
             Primitive::Merge(_) => {
                 let layers = (0..node.inputs.len()).map(|index| Ok((input(index, view)?, BlendMode::Normal)));
-                Layer::Stack(layers.collect::<Result<_, String>>()?)
+                Layer::stack(layers.collect::<Result<_, String>>()?)
             }
-            Primitive::Blend(blend) => {
-                Layer::Stack(vec![(input(1, view)?, BlendMode::Normal), (input(0, view)?, blend_mode(blend.mode))])
-            }
+            Primitive::Blend(blend) => input(0, view)?.over(input(1, view)?, blend_mode(blend.mode)),
             Primitive::Composite(how) => composite(input(0, view)?, input(1, view)?, how.operator),
             Primitive::ColorMatrix(matrix) => recolored(input(0, view)?, is_linear, color_matrix(*matrix)),
             Primitive::ComponentTransfer(all) => {
@@ -91,8 +106,7 @@ impl Painter<'_> {
             Primitive::DropShadow(shadow) => {
                 let (source, deviation) = (input(0, view)?, vec2(shadow.std_dev_x, shadow.std_dev_y).as_dvec2());
                 let blurred = self.blurred(of, node, deviation, shifted(view, shadow.dx, shadow.dy))?;
-                let shadow = flood(shadow.color, shadow.opacity).masked(blurred);
-                Layer::Stack(vec![(shadow, BlendMode::Normal), (source, BlendMode::Normal)])
+                source.over(flood(shadow.color, shadow.opacity).masked(blurred), BlendMode::Normal)
             }
             Primitive::Morphology(how) => {
                 self.spread(of, node, vec2(how.radius_x, how.radius_y).as_dvec2(), how.operator, view)?
@@ -115,12 +129,12 @@ impl Painter<'_> {
         reach: DVec2,
         view: View,
     ) -> Result<Option<(Layer, Bounds, f64)>, String> {
+        let Some((region, &input)) = of.region(Input::SourceGraphic).zip(node.inputs.first()) else { return Ok(None) };
         let window = view.window.grown(2.0 * reach.max_element() * stretch(view.transform));
-        let region = bounds(of.group.filters()[of.count - 1].region);
-        let area = window.transformed(view.transform.inverse()).intersection(region);
-        let Some((area, &input)) = area.zip(node.inputs.first()) else { return Ok(None) };
-        let step = area.size().max(self.size / stretch(view.transform)) / SAMPLES;
-        Ok(Some((self.input(of, input, View { window, ..view })?, area, step)))
+        let layer = self.input(of, input, View { window, ..view })?;
+        let shown = layer.bounds().intersection(window).map(|shown| shown.transformed(view.transform.inverse()));
+        let area = shown.and_then(|shown| shown.grown(reach.max_element()).intersection(region));
+        Ok(area.map(|area| (layer, area, area.size().max(self.size / stretch(view.transform)) / SAMPLES)))
     }
 
     fn blurred(&mut self, of: Filtered, node: &fe::Node<Group>, deviation: DVec2, view: View) -> Result<Layer, String> {
@@ -148,7 +162,7 @@ impl Painter<'_> {
         if is_linear {
             grid.convert(to_srgb);
         }
-        Ok(grid.into_layer())
+        Ok(grid.into_layer().clipped(self.rectangle(area, view.transform)?))
     }
 
     fn spread(
@@ -175,7 +189,7 @@ impl Painter<'_> {
         for axis in 0..2 {
             grid.gather(axis, reach[axis] as usize, first, |so_far, color, _| pick(so_far, color), self.work)?;
         }
-        Ok(grid.into_layer())
+        Ok(grid.into_layer().clipped(self.rectangle(area, view.transform)?))
     }
 }
 
@@ -187,7 +201,7 @@ fn composite(top: Layer, bottom: Layer, operator: CompositeOperator) -> Layer {
         }
     };
     match operator {
-        CompositeOperator::Over => Layer::Stack(vec![(bottom, BlendMode::Normal), (top, BlendMode::Normal)]),
+        CompositeOperator::Over => top.over(bottom, BlendMode::Normal),
         CompositeOperator::In => top.masked(bottom),
         CompositeOperator::Out => top.mixed(bottom, |top, bottom| top * (1.0 - bottom.alpha())),
         CompositeOperator::Atop => {

@@ -6,7 +6,7 @@ use glam::DVec2;
 use usvg::BlendMode;
 
 use super::pixel::Pixel;
-use super::region::Region;
+use super::region::{Bounds, Region, Strips};
 use crate::outline::svg::cost::Work;
 
 #[derive(Clone)]
@@ -22,12 +22,47 @@ pub enum Layer {
     /// The first, times the opacity of the second.
     Masked(Box<[Layer; 2]>),
     Mixed(Box<[Layer; 2]>, Rc<dyn Fn(Pixel, Pixel) -> Pixel>),
+    Stack(Box<Stack>),
+}
+
+#[derive(Clone)]
+pub struct Stack {
     /// From the bottom up.
-    Stack(Vec<(Layer, BlendMode)>),
+    layers: Vec<(Layer, BlendMode)>,
+    bounds: Vec<Bounds>,
+    strips: Strips,
+}
+
+impl Stack {
+    /// From the bottom up, those that may show at a point.
+    fn at(&self, point: DVec2, work: &Work) -> impl DoubleEndedIterator<Item = &(Layer, BlendMode)> {
+        self.strips
+            .at(point.y, work)
+            .filter(move |&index| self.bounds[index].contains(point))
+            .map(|index| &self.layers[index])
+    }
+}
+
+fn composite<'a>(layers: impl Iterator<Item = &'a (Layer, BlendMode)>, point: DVec2, work: &Work) -> Pixel {
+    layers.fold(Pixel::CLEAR, |below, (layer, mode)| layer.pixel(point, work).over(below, *mode))
 }
 
 impl Layer {
     pub const CLEAR: Self = Self::Flat(Pixel::CLEAR);
+
+    /// From the bottom up.
+    pub fn stack(mut layers: Vec<(Self, BlendMode)>) -> Self {
+        if layers.len() <= 1 {
+            return layers.pop().map_or(Self::CLEAR, |(layer, _)| layer);
+        }
+        let bounds: Vec<_> = layers.iter().map(|(layer, _)| layer.bounds()).collect();
+        let strips = Strips::new(&Vec::from_iter(bounds.iter().map(|one| [one.low.y, one.high.y])));
+        Self::Stack(Box::new(Stack { layers, bounds, strips }))
+    }
+
+    pub fn over(self, below: Self, mode: BlendMode) -> Self {
+        Self::stack(vec![(below, BlendMode::Normal), (self, mode)])
+    }
 
     pub fn clipped(self, region: Rc<Region>) -> Self {
         Self::Clipped(region, Box::new(self))
@@ -54,6 +89,20 @@ impl Layer {
         self.mixed(Self::CLEAR, move |pixel, _| map(pixel))
     }
 
+    /// Outside these it is clear.
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Flat(pixel) if pixel.alpha() == 0.0 => Bounds::NOWHERE,
+            Self::Clipped(region, layer) => region.bounds.cut(layer.bounds()),
+            Self::Masked(both) => both[0].bounds().cut(both[1].bounds()),
+            Self::Mixed(both, mix) if mix(Pixel::CLEAR, Pixel::CLEAR).alpha() == 0.0 => {
+                both[0].bounds().union(both[1].bounds())
+            }
+            Self::Stack(stack) => stack.bounds.iter().copied().fold(Bounds::NOWHERE, Bounds::union),
+            _ => Bounds::EVERYWHERE,
+        }
+    }
+
     pub fn pixel(&self, point: DVec2, work: &Work) -> Pixel {
         work.add(if matches!(self, Self::Smooth { .. } | Self::Mixed(..)) { 8 } else { 1 });
         match self {
@@ -63,9 +112,7 @@ impl Layer {
             Self::Clipped(..) => Pixel::CLEAR,
             Self::Masked(both) => both[0].pixel(point, work) * both[1].pixel(point, work).alpha(),
             Self::Mixed(both, mix) => mix(both[0].pixel(point, work), both[1].pixel(point, work)),
-            Self::Stack(layers) => {
-                layers.iter().fold(Pixel::CLEAR, |below, (layer, mode)| layer.pixel(point, work).over(below, *mode))
-            }
+            Self::Stack(stack) => composite(stack.at(point, work), point, work),
         }
     }
 
@@ -84,9 +131,9 @@ impl Layer {
                 [Self::Flat(first), Self::Flat(second)] => Self::Flat(mix(first, second)),
                 both => Self::Mixed(Box::new(both), mix.clone()),
             },
-            Self::Stack(layers) => {
+            Self::Stack(stack) => {
                 let mut shown = Vec::new();
-                for (layer, mode) in layers.iter().rev() {
+                for (layer, mode) in stack.at(point, work).rev() {
                     let layer = layer.around(point, work);
                     let (is_opaque, is_clear) = match layer {
                         Self::Flat(pixel) => (pixel.alpha() >= 1.0, pixel.alpha() == 0.0),
@@ -99,9 +146,8 @@ impl Layer {
                 }
                 shown.reverse();
                 match shown.iter().all(|(layer, _)| matches!(layer, Self::Flat(_))) {
-                    true => Self::Flat(Self::Stack(shown).pixel(point, work)),
-                    false if shown.len() == 1 => shown.remove(0).0,
-                    false => Self::Stack(shown),
+                    true => Self::Flat(composite(shown.iter(), point, work)),
+                    false => Self::stack(shown),
                 }
             }
         }
@@ -118,7 +164,7 @@ impl Layer {
                     open.push(layer);
                 }
                 Self::Masked(both) | Self::Mixed(both, _) => open.extend(&**both),
-                Self::Stack(layers) => open.extend(layers.iter().map(|(layer, _)| layer)),
+                Self::Stack(stack) => open.extend(stack.layers.iter().map(|(layer, _)| layer)),
             }
         }
         regions

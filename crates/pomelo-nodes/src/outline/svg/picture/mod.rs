@@ -29,7 +29,7 @@ pub use region::{Bounds, Region};
 use stroke::Stroker;
 
 /// As a part of the drawing's size.
-const TOLERANCE: f64 = 0.0005;
+pub const TOLERANCE: f64 = 0.0005;
 
 fn affine(Transform { sx, kx, ky, sy, tx, ty }: Transform) -> DAffine2 {
     DAffine2::from_cols_array(&[sx, ky, kx, sy, tx, ty].map(f64::from))
@@ -47,9 +47,9 @@ fn path_extent(path: &usvg::Path, transform: DAffine2) -> Option<Bounds> {
     Some(Bounds::from(path.bounding_box()?).transformed(transform).grown(margin))
 }
 
-/// Roughly the box around all that is painted, before clips and masks.
-pub fn extent(tree: &Tree) -> Option<Bounds> {
-    let (mut boxes, mut open) = (Vec::new(), vec![(tree.root(), DAffine2::IDENTITY)]);
+/// Roughly the box around all that a group paints, before clips and masks.
+pub fn extent(root: &Group) -> Option<Bounds> {
+    let (mut boxes, mut open) = (Vec::new(), vec![(root, DAffine2::IDENTITY)]);
     while let Some((group, transform)) = open.pop() {
         boxes.extend(group.filters().iter().map(|filter| Bounds::from(filter.rect()).transformed(transform)));
         for child in group.children() {
@@ -104,16 +104,16 @@ struct Painter<'a> {
     segments: usize,
 }
 
-type Stack = Vec<(Layer, BlendMode)>;
+type Layers = Vec<(Layer, BlendMode)>;
 
 impl Painter<'_> {
     fn children(&mut self, group: &Group, view: View) -> Result<Layer, String> {
         let mut stack = Vec::new();
         self.add_children(group, view, &mut stack)?;
-        Ok(Layer::Stack(stack))
+        Ok(Layer::stack(stack))
     }
 
-    fn add_children(&mut self, group: &Group, view: View, stack: &mut Stack) -> Result<(), String> {
+    fn add_children(&mut self, group: &Group, view: View, stack: &mut Layers) -> Result<(), String> {
         let view = view.deeper()?;
         self.work.spend(500 * (1 + group.children().len()))?;
         for child in group.children() {
@@ -126,7 +126,7 @@ impl Painter<'_> {
         Ok(())
     }
 
-    fn add_group(&mut self, group: &Group, view: View, stack: &mut Stack) -> Result<(), String> {
+    fn add_group(&mut self, group: &Group, view: View, stack: &mut Layers) -> Result<(), String> {
         if group.opacity().get() == 0.0 || !view.transform.matrix2.determinant().is_normal() {
             return Ok(());
         }
@@ -162,7 +162,7 @@ impl Painter<'_> {
         Ok(if let Some(outer) = mask.mask() { own.masked(self.mask(outer, view.deeper()?)?) } else { own })
     }
 
-    fn add_path(&mut self, path: &usvg::Path, view: View, stack: &mut Stack) -> Result<(), String> {
+    fn add_path(&mut self, path: &usvg::Path, view: View, stack: &mut Layers) -> Result<(), String> {
         let fill = path.fill().filter(|fill| fill.opacity().get() > 0.0);
         let stroke = path.stroke().filter(|stroke| stroke.opacity().get() > 0.0);
         if let Some(number) = rewrite::stands_in_for(path).filter(|_| fill.is_some() || stroke.is_some()) {
@@ -245,7 +245,7 @@ impl Painter<'_> {
             let tile = self.rectangle(Bounds { low: DVec2::ZERO, high: size }, view.transform)?;
             tiles.push((self.children(pattern.root(), view)?.clipped(tile), BlendMode::Normal));
         }
-        Ok(Layer::Stack(tiles))
+        Ok(Layer::stack(tiles))
     }
 
     fn rectangle(&mut self, bounds: Bounds, transform: DAffine2) -> Result<Rc<Region>, String> {

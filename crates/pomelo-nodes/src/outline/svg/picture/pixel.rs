@@ -16,7 +16,7 @@ pub struct Pixel {
     pub color: Vec4,
     /// The part of the opacity that is owed to paints other than white. By colour alone, a faint shadow on a white page
     /// could not be told from grey ink.
-    ink: f32,
+    pub ink: f32,
 }
 
 impl Pixel {

@@ -12,6 +12,9 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub const EVERYWHERE: Self = Self { low: DVec2::NEG_INFINITY, high: DVec2::INFINITY };
+    pub const NOWHERE: Self = Self { low: DVec2::INFINITY, high: DVec2::NEG_INFINITY };
+
     pub fn at(x: f32, y: f32, width: f32, height: f32) -> Self {
         let low = dvec2(x.into(), y.into());
         Self { low, high: low + dvec2(width.into(), height.into()) }
@@ -30,9 +33,17 @@ impl Bounds {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    pub fn cut(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// None unless it has an area, and a finite one.
     pub fn intersection(self, other: Self) -> Option<Self> {
-        let (low, high) = (self.low.max(other.low), self.high.min(other.high));
-        (low.cmplt(high).all() && (high - low).is_finite()).then_some(Self { low, high })
+        Some(self.cut(other)).filter(|both| both.low.cmplt(both.high).all() && (both.high - both.low).is_finite())
+    }
+
+    pub fn contains(self, point: DVec2) -> bool {
+        (point.cmpge(self.low) & point.cmplt(self.high)).all()
     }
 
     pub fn corners(self) -> [DVec2; 4] {
@@ -60,45 +71,64 @@ impl From<usvg::NonZeroRect> for Bounds {
     }
 }
 
+/// Level strips of equal height, each with the numbers of the things that reach into it.
+#[derive(Clone)]
+pub struct Strips {
+    start: f64,
+    per_unit: f64,
+    lists: Vec<Vec<u32>>,
+}
+
+impl Strips {
+    /// From each thing's least and greatest y.
+    pub fn new(spans: &[[f64; 2]]) -> Self {
+        let ends = spans.as_flattened().iter().filter(|y| y.is_finite());
+        let (start, end) = ends.fold((f64::MAX, f64::MIN), |(start, end), &y| (start.min(y), end.max(y)));
+        let count = (spans.len() / 8).clamp(1, 128);
+        let mut strips = Self { start, per_unit: count as f64 / (end - start), lists: vec![Vec::new(); count] };
+        for (number, &[low, high]) in spans.iter().enumerate() {
+            (strips.index(low)..=strips.index(high)).for_each(|index| strips.lists[index].push(number as u32));
+        }
+        strips
+    }
+
+    fn index(&self, y: f64) -> usize {
+        if y == f64::INFINITY { usize::MAX } else { ((y - self.start) * self.per_unit) as usize }
+            .min(self.lists.len() - 1)
+    }
+
+    /// In order, those that may reach a level.
+    pub fn at(&self, y: f64, work: &Work) -> impl DoubleEndedIterator<Item = usize> {
+        let list = &self.lists[self.index(y)];
+        work.add(list.len());
+        list.iter().map(|&number| number as usize)
+    }
+}
+
 /// Filled by the even-odd rule.
 pub struct Region {
     pub sides: Vec<[DVec2; 2]>,
     pub bounds: Bounds,
-    /// For each of some level strips of equal height, the sides that reach into it.
-    strips: Vec<Vec<u32>>,
+    strips: Strips,
 }
 
 impl Region {
     pub fn new(contours: &[Contour]) -> Self {
-        let [low, high] = around(contours).unwrap_or_default();
         let sides: Vec<_> = sides(contours).collect();
-        let strips = vec![Vec::new(); (sides.len() / 8).clamp(1, 64)];
-        let mut region = Self { sides, bounds: Bounds { low, high }, strips };
-        for (index, [a, b]) in region.sides.iter().enumerate() {
-            for strip in region.strip(a.y.min(b.y))..=region.strip(a.y.max(b.y)) {
-                region.strips[strip].push(index as u32);
-            }
-        }
-        region
-    }
-
-    fn strip(&self, y: f64) -> usize {
-        let part = (y - self.bounds.low.y) / (self.bounds.high.y - self.bounds.low.y);
-        ((part * self.strips.len() as f64) as usize).min(self.strips.len() - 1)
+        let spans: Vec<_> = sides.iter().map(|[a, b]| [a.y.min(b.y), a.y.max(b.y)]).collect();
+        let bounds = around(contours).map_or(Bounds::NOWHERE, |[low, high]| Bounds { low, high });
+        Self { sides, bounds, strips: Strips::new(&spans) }
     }
 
     /// Each x at which the edge crosses a level line.
     pub fn crossings(&self, y: f64, work: &Work) -> impl Iterator<Item = f64> {
-        let strip = &self.strips[self.strip(y)];
-        work.add(strip.len());
-        let sides = strip.iter().map(|&index| self.sides[index as usize]);
+        let sides = self.strips.at(y, work).map(|index| self.sides[index]);
         sides
             .filter(move |[a, b]| (a.y <= y) != (b.y <= y))
             .map(move |[a, b]| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y))
     }
 
     pub fn contains(&self, point: DVec2, work: &Work) -> bool {
-        (point.cmpge(self.bounds.low) & point.cmplt(self.bounds.high)).all()
-            && self.crossings(point.y, work).filter(|&x| x > point.x).count() % 2 == 1
+        self.bounds.contains(point) && self.crossings(point.y, work).filter(|&x| x > point.x).count() % 2 == 1
     }
 }

@@ -73,11 +73,14 @@ pub struct Declaration {
 fn declaration(components: &[Component]) -> Option<Declaration> {
     let colon = components.iter().position(|component| component.token == Token::Colon)?;
     let (name, value) = (joined(&components[..colon]), joined(&components[colon + 1..]));
-    let name = if name.starts_with("--") { name } else { name.to_ascii_lowercase() };
+    let name = if name.starts_with("--") { name } else { name.to_ascii_lowercase().replace("-webkit-", "") };
     let important = value.rsplit_once('!').filter(|(_, word)| word.trim().eq_ignore_ascii_case("important"));
     let (value, is_important) = (important.map_or(&*value, |(value, _)| value).trim().to_owned(), important.is_some());
     let matters = name.starts_with("--") || !longhands(&name, true).is_empty();
-    (matters && !value.is_empty()).then_some(Declaration { name, value, is_important })
+    // As an attribute it may leave out its units, but not here.
+    let is_bare = |one: &Component| matches!(one.token, Token::Number { value, .. } if value != 0.0);
+    let is_invalid = value.is_empty() || name == "transform-origin" && components.iter().any(is_bare);
+    (matters && !is_invalid).then_some(Declaration { name, value, is_important })
 }
 
 /// Only those that can change the ink.

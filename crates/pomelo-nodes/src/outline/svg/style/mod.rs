@@ -5,6 +5,7 @@
 
 mod css;
 mod selector;
+pub mod shape;
 pub mod transform;
 mod value;
 

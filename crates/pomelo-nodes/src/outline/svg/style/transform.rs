@@ -75,6 +75,9 @@ fn function(name: &str, arguments: &str, size: DVec2) -> Result<DMat4, Unusable>
         ("matrix", _) if let [a, b, c, d, e, f] = numbers()?[..] => {
             translate(e, f) * DMat4::from_mat3(DMat3::from_cols(dvec3(a, b, 0.0), dvec3(c, d, 0.0), DVec3::Z))
         }
+        ("matrix3d", _) if let all @ [_, _, _, 0.0, _, _, _, 0.0, _, _, _, 0.0, _, _, _, 1.0] = &numbers()?[..] => {
+            DMat4::from_cols_slice(all)
+        }
         _ => return Err(Unreadable),
     })
 }

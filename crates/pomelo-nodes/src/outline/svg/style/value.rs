@@ -2,10 +2,10 @@
 
 use color::{Srgb, parse_color};
 use cssparser::Token;
-use svgtypes::{FilterValueListParser, FuncIRI, Length, LengthListParser, Paint};
+use svgtypes::{FilterValueListParser, FontShorthand, FuncIRI, Length, LengthListParser, Paint};
 
 use super::css::{Component, MAX_NESTING, is_comma, joined, words};
-use super::transform;
+use super::{shape, transform};
 
 /// Each with its initial value.
 const INHERITED: [(&str, &str); 21] = [
@@ -38,7 +38,7 @@ const PRESENTATION: &str = "clip-path display filter flood-color flood-opacity m
 /// These are properties of shapes only.
 const GEOMETRY: &str = "x y width height cx cy r rx ry d";
 const CSS_ONLY: &str = "transform-box translate rotate scale offset-path mix-blend-mode isolation background-color \
-    animation animation-fill-mode";
+    mask-mode animation animation-fill-mode";
 
 fn among(names: &'static str, name: &str) -> Option<&'static str> {
     names.split(' ').find(|&known| known == name)
@@ -101,7 +101,13 @@ fn color(text: &str, depth: u32) -> Result<String, Unusable> {
 fn paint(text: &str) -> Result<String, Unusable> {
     match &*text.to_ascii_lowercase() {
         word @ ("none" | "context-fill" | "context-stroke") => Ok(word.into()),
-        link if link.starts_with("url(") => Paint::from_str(text).map(|_| text.into()).map_err(|_| Unreadable),
+        link if link.starts_with("url(") => match text.split_once(')') {
+            _ if Paint::from_str(text).is_ok() => Ok(text.into()),
+            Some((link, fallback)) if link.starts_with("url(#") => {
+                Ok(format!("{link}) {}", color(fallback.trim(), 0)?))
+            }
+            _ => Err(Unreadable),
+        },
         _ => color(text, 0),
     }
 }
@@ -109,11 +115,15 @@ fn paint(text: &str) -> Result<String, Unusable> {
 /// A value that has no variables left in it.
 pub fn plain(name: &str, text: &str) -> Result<String, Unusable> {
     let checked = |is_readable: bool| if is_readable { Ok(text.into()) } else { Err(Unreadable) };
+    let is_length = among(GEOMETRY, name).is_some() || matches!(name, "stroke-width" | "stroke-dashoffset");
     match name {
         "fill" | "stroke" => paint(text),
         "color" | "stop-color" | "flood-color" | "background-color" => color(text, 0),
-        "font-size" | "color-interpolation" | "color-interpolation-filters" => Ok(text.into()),
+        "font-size" => Ok(FontShorthand::from_str(text).map_or(text, |font| font.font_size).into()),
+        "color-interpolation" | "color-interpolation-filters" => Ok(text.into()),
         _ if text.eq_ignore_ascii_case("none") => Ok("none".into()),
+        "clip-path" if shape::is_shape(text) => Ok(text.into()),
+        "mask-mode" => checked(text == "match-source"),
         "clip-path" | "mask" | "marker-start" | "marker-mid" | "marker-end" if text.contains('(') => {
             checked(FuncIRI::from_str(text).is_ok())
         }
@@ -124,8 +134,11 @@ pub fn plain(name: &str, text: &str) -> Result<String, Unusable> {
         "d" if let Some(quoted) = text.strip_prefix("path(") => Ok(quoted.replace(['"', '\'', ')', '\\'], "")),
         "d" => Ok(text.into()),
         _ if text.contains('(') => Err(Unreadable),
-        "stroke-width" | "stroke-dashoffset" if text.parse::<Length>().is_err() => {
-            Err(if text.starts_with(char::is_alphabetic) { Invalid } else { Unreadable })
+        "mix-blend-mode" if text.len() > 16 || text.contains([';', '/', '!']) => Err(Invalid),
+        _ if is_length && text.parse::<Length>().is_err() => {
+            // Such as `2rem`.
+            let has_unit = matches!(words(text)[..], [Component { token: Token::Dimension { .. }, .. }]);
+            Err(if has_unit { Unreadable } else { Invalid })
         }
         "stroke-dasharray" if LengthListParser::from(text).any(|length| length.is_err()) => Err(Invalid),
         "vector-effect" if !text.starts_with("non-scaling-stroke") => Err(Invalid),
