@@ -148,7 +148,8 @@ fn crossings(sides: impl Iterator<Item = [DVec2; 2]>) -> usize {
     let cuts = |one, other| parts(one, other) && parts(other, one) || holds(one, other) || holds(other, one);
     let crossed = sides.iter().enumerate().flat_map(|(index, &side)| {
         let alongside = sides[index + 1..].iter().take_while(move |other| other[0].x <= side[1].x);
-        alongside.filter(move |&&other| cuts(side, other))
+        let (low, high) = (side[0].y.min(side[1].y), side[0].y.max(side[1].y));
+        alongside.filter(move |&&[a, b]| a.y.max(b.y) >= low && a.y.min(b.y) <= high && cuts(side, [a, b]))
     });
     crossed.take(MAX_SEGMENTS + 1).count()
 }

@@ -167,8 +167,8 @@ impl<'a> Tally<'a> {
                         self.font_zoom = self.font_zoom.max(1.0) * percent.max(100.0) / 100.0
                     }
                     Ok((size, _)) => self.largest_font = self.largest_font.max(size),
-                    // The largest keyword.
-                    Err(_) => self.font_zoom = self.font_zoom.max(1.0) * 2.0,
+                    Err(_) if value == "larger" => self.font_zoom = self.font_zoom.max(1.0) * 1.2,
+                    Err(_) => {}
                 }
                 Ok(())
             }

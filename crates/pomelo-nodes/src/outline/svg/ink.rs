@@ -1,11 +1,10 @@
 //! The edges of a picture's ink.
 //!
-//! The picture's sharp edges cut the plane into faces (an arrangement: de Berg et al., Computational Geometry, chapter 2).
+//! The picture's sharp edges cut the plane into faces , their arrangement.
 //! Most faces have one colour, which a point inside tells. Where a gradient or a blur turns from ink to none, marching
 //! squares adds the curve along which it does. The ink is the union of the faces that are inked.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
 use glam::{DVec2, Vec2, dvec2, vec2};
 use i_overlay::core::fill_rule::FillRule;
@@ -28,10 +27,7 @@ const STRAIGHT: f64 = 1e-6;
 type Side = [DVec2; 2];
 
 pub fn outline(picture: &Layer, window: Bounds, size: f64, work: &Work) -> Result<Vec<Contour>, String> {
-    let mut regions = picture.regions();
-    regions.sort_by_key(|region| Rc::as_ptr(region));
-    regions.dedup_by_key(|region| Rc::as_ptr(region));
-    let plane = Plane { picture, regions, size, work };
+    let plane = Plane { picture, regions: picture.regions(), size, work };
     let faces = plane.faces(&[])?;
     let most = Cell::new(Vec2::ZERO);
     let mut ink = plane.edges_of(&faces, |pixel| {
@@ -53,7 +49,7 @@ pub fn outline(picture: &Layer, window: Bounds, size: f64, work: &Work) -> Resul
 
 struct Plane<'a> {
     picture: &'a Layer,
-    regions: Vec<&'a Rc<Region>>,
+    regions: Vec<&'a Region>,
     size: f64,
     work: &'a Work,
 }

@@ -140,6 +140,7 @@ impl<'a> Writer<'a> {
             _ => {}
         }
         cost::check_depth(self.open.len(), MAX_DEPTH)?;
+        work.spend(element.attributes().map(|one| 100 + 20 * one.value().len()).sum())?;
         let style = Style::new(element, parent, &self.sheet, work).map_err(unreadable)?;
         let own_id = element.attribute("id").filter(|id| self.by_id.get(id) == Some(&element));
         let mut head = String::from_iter(copy_id.or(own_id).filter(|id| !id.is_empty()).map(|id| attribute("id", id)));

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::DVec2;
+use rustc_hash::FxHashSet;
 use usvg::BlendMode;
 
 use super::pixel::Pixel;
@@ -153,14 +154,14 @@ impl Layer {
         }
     }
 
-    /// Some may come more than once.
-    pub fn regions(&self) -> Vec<&Rc<Region>> {
-        let (mut regions, mut open) = (Vec::new(), vec![self]);
+    /// Each of them once.
+    pub fn regions(&self) -> Vec<&Region> {
+        let (mut regions, mut seen, mut open) = (Vec::new(), FxHashSet::default(), vec![self]);
         while let Some(layer) = open.pop() {
             match layer {
                 Self::Flat(_) | Self::Smooth { .. } => {}
                 Self::Clipped(region, layer) => {
-                    regions.push(region);
+                    regions.extend(seen.insert(Rc::as_ptr(region)).then_some(&**region));
                     open.push(layer);
                 }
                 Self::Masked(both) | Self::Mixed(both, _) => open.extend(&**both),

@@ -40,6 +40,11 @@ fn stretch(transform: DAffine2) -> f64 {
     transform.x_axis.length().max(transform.y_axis.length())
 }
 
+/// Neither wholly transparent nor scaled to nothing.
+fn is_shown(group: &Group, transform: DAffine2) -> bool {
+    group.opacity().get() > 0.0 && transform.matrix2.determinant().is_normal()
+}
+
 /// The box around a path and its stroke, but for mitres and square caps.
 fn path_extent(path: &usvg::Path, transform: DAffine2) -> Option<Bounds> {
     let scale = if rewrite::has_non_scaling_stroke(path) { 1.0 } else { stretch(transform) };
@@ -54,8 +59,9 @@ pub fn extent(root: &Group) -> Option<Bounds> {
         boxes.extend(group.filters().iter().map(|filter| Bounds::from(filter.rect()).transformed(transform)));
         for child in group.children() {
             match child {
-                Node::Group(group) if group.opacity().get() > 0.0 => {
-                    open.push((group, transform * affine(group.transform())));
+                Node::Group(group) => {
+                    let transform = transform * affine(group.transform());
+                    open.extend(is_shown(group, transform).then_some((&**group, transform)));
                 }
                 Node::Path(path) if path.is_visible() => boxes.extend(path_extent(path, transform)),
                 _ => {}
@@ -127,7 +133,7 @@ impl Painter<'_> {
     }
 
     fn add_group(&mut self, group: &Group, view: View, stack: &mut Layers) -> Result<(), String> {
-        if group.opacity().get() == 0.0 || !view.transform.matrix2.determinant().is_normal() {
+        if !is_shown(group, view.transform) {
             return Ok(());
         }
         if !group.should_isolate() {
@@ -168,6 +174,7 @@ impl Painter<'_> {
         if let Some(number) = rewrite::stands_in_for(path).filter(|_| fill.is_some() || stroke.is_some()) {
             return Err(rewrite::no_outline(self.xml, number));
         }
+        self.work.spend(100 * path.data().len())?;
         let mut layers = Vec::new();
         if let Some(fill) = fill {
             let rule = if fill.rule() == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
@@ -193,7 +200,6 @@ impl Painter<'_> {
                     view,
                 )?);
             }
-            self.work.spend(200 * path.data().len())?;
         }
         if path.paint_order() == PaintOrder::StrokeAndFill {
             layers.reverse();

@@ -95,6 +95,7 @@ pub fn declarations(text: &str) -> Result<Vec<Declaration>, String> {
 
 pub struct Rule {
     pub selector: Selector,
+    pub specificity: u64,
     pub declarations: Rc<[Declaration]>,
 }
 
@@ -110,7 +111,7 @@ pub fn rules(sheet: &str, depth: u32) -> Result<Vec<Rule>, String> {
             let declarations: Rc<[_]> = declarations(inner)?.into();
             for selector in prelude.split(is_comma).filter(|_| !declarations.is_empty()) {
                 let selector = Selector::new(selector, 0).ok_or_else(|| format!("the selector `{head:.80}`"))?;
-                found.push(Rule { selector, declarations: declarations.clone() });
+                found.push(Rule { specificity: selector.specificity(), selector, declarations: declarations.clone() });
             }
             continue;
         }

@@ -56,10 +56,11 @@ pub struct Style<'a> {
 impl<'a> Style<'a> {
     pub fn new(element: Node, parent: Option<&'a Self>, sheet: &Sheet, work: &Work) -> Result<Self, String> {
         let mut rules: Vec<_> = sheet.0.iter().filter(|rule| rule.selector.matches(element, work)).collect();
-        rules.sort_by_cached_key(|rule| rule.selector.specificity());
-        let inline = element.attribute("style").unwrap_or_default();
-        let inline = css::declarations(inline).inspect(|_| work.add(20 * inline.len()))?;
-        work.spend(rules.iter().map(|rule| 50 * rule.declarations.len()).sum())?;
+        rules.sort_by_key(|rule| rule.specificity);
+        let inline = css::declarations(element.attribute("style").unwrap_or_default())?;
+        for declaration in rules.iter().flat_map(|rule| &*rule.declarations) {
+            work.spend(100 + 20 * (declaration.name.len() + declaration.value.len()))?;
+        }
         let mut declared: Vec<_> = rules.iter().flat_map(|rule| &*rule.declarations).chain(&inline).collect();
         declared.sort_by_key(|declaration| declaration.is_important);
 
@@ -70,7 +71,6 @@ impl<'a> Style<'a> {
             (name, text) => Some((name, text.into())),
         });
         let all: Vec<_> = attributes.chain(declared.iter().map(|one| (&*one.name, Cow::from(&one.value)))).collect();
-        work.spend(all.iter().map(|(name, text)| 4 * (name.len() + text.len())).sum())?;
 
         let (variables, properties): (Vec<_>, Vec<_>) = all.into_iter().partition(|(name, _)| name.starts_with("--"));
         let variables = variables.into_iter().map(|(name, text)| (name.into(), text.into())).collect();

@@ -130,7 +130,9 @@ pub fn plain(name: &str, text: &str) -> Result<String, Unusable> {
         "filter" => checked(FilterValueListParser::from(text).all(|function| function.is_ok())),
         "transform" => transform::check(text).map(|()| text.into()),
         // What such an animation leaves on show is not in the drawing's own values.
-        "animation" | "animation-fill-mode" => checked(!text.contains("forwards") && !text.contains("both")),
+        "animation" | "animation-fill-mode" => {
+            checked(text.contains("infinite") || !text.contains("forwards") && !text.contains("both"))
+        }
         "d" if let Some(quoted) = text.strip_prefix("path(") => Ok(quoted.replace(['"', '\'', ')', '\\'], "")),
         "d" => Ok(text.into()),
         _ if text.contains('(') => Err(Unreadable),
