@@ -70,8 +70,8 @@ const LEAF: &str =
 
 fn svg() -> Kind {
     static MADE: Memo<String, Result<Table, String>> = Memo::new();
-    let help = "The ink that a browser shows of an SVG drawing, centred. White is a hole, and what is less than half opaque \
-        is left out. A drawing that shows text or an image is refused: convert those to paths first.";
+    let help = "The ink that a browser shows of an SVG drawing, centred. White is a hole, and what is less than half \
+        opaque is left out. A drawing that shows text or an image is refused: convert those to paths first.";
     let kind = Kind::flat("svg", help)
         .also(&["logo", "import", "drawing", "icon"])
         .with(Input::text("source", LEAF, "The text of the SVG file, which is stored in the scene. At most 1 MiB."))

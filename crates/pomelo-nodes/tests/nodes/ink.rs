@@ -209,7 +209,8 @@ fn filters_move_spread_and_recolour_ink() {
         r#"<feOffset dx="8"/><feComposite in2="SourceGraphic" operator="xor"/>"#,
         r#"<feOffset dy="8"/><feComposite in2="SourceGraphic" operator="arithmetic" k2="1" k3="-1"/>"#,
         r#"<feFlood x="25" width="9"/><feMerge><feMergeNode/><feMergeNode in="SourceGraphic"/></feMerge>"#,
-        r#"<feGaussianBlur stdDeviation="2"/><feComponentTransfer><feFuncA type="table" tableValues="0 1 1"/></feComponentTransfer>"#,
+        r#"<feGaussianBlur stdDeviation="2"/>
+        <feComponentTransfer><feFuncA type="table" tableValues="0 1 1"/></feComponentTransfer>"#,
     ] {
         assert_as_resvg_draws(&page(&filtered(primitives)));
     }

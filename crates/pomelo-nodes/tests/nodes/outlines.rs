@@ -152,6 +152,12 @@ fn lengths_cannot_be_made_vast_through_their_units() {
 }
 
 #[test]
+fn a_region_that_rounds_to_nothing_is_refused() {
+    let mask = format!(r#"<mask id="m" width="0.001">{SQUARE}</mask>"#);
+    assert_refused(svg(&format!(r#"{mask}<circle cx="1e8" r="300" mask="url(#m)"/>"#)), "too small");
+}
+
+#[test]
 fn segments_that_coincide_or_nearly_do_are_not_cut_without_end() {
     for transform in ["rotate(30) scale(2 1e-7)", "rotate(3) scale(1 7777777777777777777771)"] {
         let squashed = svg(&format!(

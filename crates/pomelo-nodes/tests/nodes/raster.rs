@@ -51,8 +51,8 @@ fn difference(outline: &[Vec4], picture: &Pixmap) -> f32 {
         for [a, b] in segments.iter().filter(|[a, b]| (a.y <= level) != (b.y <= level)) {
             flips[((a.x + (b.x - a.x) * (level - a.y) / (b.y - a.y)).round() as usize).min(width)] ^= true;
         }
-        for x in 0..width {
-            is_inside ^= flips[x];
+        for (x, flip) in flips[..width].iter().enumerate() {
+            is_inside ^= flip;
             let differs = |x: usize, y: usize| ink[y * width + x] != is_inside;
             wrong += f32::from(differs(x, y) && near(y, height).all(|y| near(x, width).all(|x| differs(x, y))));
         }

@@ -1,5 +1,5 @@
-//! A few lines of SVG can stand for gigabytes or hours, through entities, links, markers, style rules or vast arcs. This
-//! adds up what a drawing would cost, roughly in bytes, before usvg writes it out, and counts the work done on it.
+//! A few lines of SVG can stand for gigabytes or hours, through entities, links, markers, style rules or vast arcs.
+//! This adds up what a drawing would cost, roughly in bytes, before usvg writes it out, and counts the work done on it.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -87,7 +87,8 @@ struct Tally<'a> {
     open: Vec<Node<'a, 'a>>,
     /// The most that viewports given in percent can enlarge a length.
     zoom: f64,
-    /// The largest font size in absolute units, the most that relative ones can enlarge it, and the longest length in em.
+    /// The largest font size in absolute units, the most that relative ones can enlarge it, and the longest length in
+    /// em.
     largest_font: f64,
     font_zoom: f64,
     most_ems: f64,

@@ -67,8 +67,8 @@ impl Plane<'_> {
         slice(sides)?.into_iter().map(|contours| self.face(contours)).collect()
     }
 
-    /// Two shapes that are meant to share an edge leave slivers between them, as each is rounded and cut into segments in
-    /// its own way. What lies on either side votes on a sliver, so that it neither cracks the ink nor stands alone.
+    /// Two shapes that are meant to share an edge leave slivers between them, as each is rounded and cut into segments
+    /// in its own way. What lies on either side votes on a sliver, so that it neither cracks the ink nor stands alone.
     fn face(&self, contours: Vec<Contour>) -> Result<Face, String> {
         let region = Region::new(&contours);
         let (middle, width) = widest_span(&region, self.work);

@@ -1,7 +1,7 @@
 //! The ink of an SVG drawing, centred, with its longer side 1 long. docs/svg.md says what counts as ink.
 //!
-//! `rewrite` resolves the drawing's styles, usvg turns it into paths, `picture` makes of those a function from points to
-//! colours, and `ink` finds the edges of the part that is inked.
+//! `rewrite` resolves the drawing's styles, usvg turns it into paths, `picture` makes of those a function from points
+//! to colours, and `ink` finds the edges of the part that is inked.
 
 mod cost;
 mod ink;

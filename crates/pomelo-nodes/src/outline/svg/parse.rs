@@ -1,5 +1,7 @@
 //! From SVG text to usvg's tree of paths, without reading any file.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use glam::{DVec2, dvec2};
 use svgtypes::{Length, LengthUnit, ViewBox};
 use usvg::roxmltree::{Document, ParsingOptions};
@@ -35,7 +37,10 @@ pub fn tree(plain: &str, style_sheet: Option<&str>, work: &Work) -> Result<Tree,
         font_size: 16.0,
         ..Options::default()
     };
-    Tree::from_xmltree(&xml, &options, &Resolvers { image_href }).map_err(unreadable)
+    // usvg panics if a region that is given as a part of an element's box has no size, or no end, in f32.
+    let tree = catch_unwind(AssertUnwindSafe(|| Tree::from_xmltree(&xml, &options, &Resolvers { image_href })));
+    tree.map_err(|_| "the SVG has a mask, filter or pattern that is too small or too large for its place")?
+        .map_err(unreadable)
 }
 
 /// The corner and size of a plain element's box.

@@ -135,7 +135,8 @@ impl<'a> Writer<'a> {
                 return Err(unreadable(format!("an <{tag}> that changes the drawing for good")));
             }
             "style" | "script" | "metadata" | "title" | "desc" => return Ok(String::new()),
-            // usvg misplaces a symbol's percentages and its user's clip, but not those of the `<svg>` that it amounts to.
+            // usvg misplaces a symbol's percentages and its user's clip, but not those of the `<svg>` that it amounts
+            // to.
             "symbol" if copy_id.is_some_and(|id| !id.is_empty()) => tag = "svg",
             _ => {}
         }

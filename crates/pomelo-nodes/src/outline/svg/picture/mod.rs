@@ -105,11 +105,13 @@ struct Painter<'a> {
     size: f64,
     work: &'a Work,
     stroker: Stroker,
-    /// By their points and whether they are filled by the even-odd rule. One clip may be used a thousand times.
-    regions: FxHashMap<(Vec<Vec<[u64; 2]>>, bool), Rc<Region>>,
+    /// One clip may be used a thousand times.
+    regions: FxHashMap<RegionKey, Rc<Region>>,
     segments: usize,
 }
 
+/// The bits of each contour's points, and whether they are filled by the even-odd rule.
+type RegionKey = (Vec<Vec<[u64; 2]>>, bool);
 type Layers = Vec<(Layer, BlendMode)>;
 
 impl Painter<'_> {

@@ -1,7 +1,7 @@
 //! The cascade: each element's properties, from its attributes, the style sheets and its `style` attribute.
 //!
-//! usvg has a cascade of its own, but it passes over variables, `@media`, most pseudo-classes, the colours of CSS Color 4
-//! and transforms with units, all in silence. An error here names what cannot be read.
+//! usvg has a cascade of its own, but it passes over variables, `@media`, most pseudo-classes, the colours of CSS Color
+//! 4 and transforms with units, all in silence. An error here names what cannot be read.
 
 mod css;
 mod selector;

@@ -33,8 +33,8 @@ const INHERITED: [(&str, &str); 21] = [
 ];
 
 /// Not inherited. Like all that are, an attribute of the same name sets them.
-const PRESENTATION: &str = "clip-path display filter flood-color flood-opacity mask mask-type opacity overflow stop-color \
-    stop-opacity transform transform-origin vector-effect";
+const PRESENTATION: &str = "clip-path display filter flood-color flood-opacity mask mask-type opacity overflow \
+    stop-color stop-opacity transform transform-origin vector-effect";
 /// These are properties of shapes only.
 const GEOMETRY: &str = "x y width height cx cy r rx ry d";
 const CSS_ONLY: &str = "transform-box translate rotate scale offset-path mix-blend-mode isolation background-color \
