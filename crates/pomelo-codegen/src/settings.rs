@@ -73,6 +73,7 @@ pub fn settings(setup: &Setup, extent: &Extent) -> Vec<(&'static str, &'static s
         ("MODEL_CENTER", "", Vector(setup.framing.center())),
         ("MODEL_RADIUS", "", Number(setup.radius())),
         ("MAGNITUDE", "The greatest coordinate that a formula rounds.", Number(extent.magnitude)),
+        ("HAS_SHEETS", "Whether the field may come near 0 where there is no solid.", Flag(extent.has_sheets)),
         ("BOX_LOW", "A box around every shape that is not endless.", Vector(detail.low)),
         ("BOX_HIGH", "", Vector(detail.high)),
         (

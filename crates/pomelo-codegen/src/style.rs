@@ -8,7 +8,7 @@ use pomelo_scene::Look;
 pub const STRIDES: u32 = 192;
 
 /// The most samples that probes take to settle one sample of a shadow or of occlusion.
-pub const MOST_SEARCH_STEPS: u32 = 800;
+pub const MOST_SEARCH_STEPS: u32 = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
@@ -51,6 +51,7 @@ impl Style {
             include_str!("shading/rays.wgsl"),
             include_str!("shading/spot.wgsl"),
             include_str!("shading/probe.wgsl"),
+            include_str!("shading/search.wgsl"),
             include_str!("shading/penumbra.wgsl"),
             include_str!("shading/occlusion.wgsl"),
         ];

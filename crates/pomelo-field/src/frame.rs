@@ -25,7 +25,7 @@ impl Frame {
     pub(crate) fn provisional(program: &Program, values: &[Vec4], facts: &[Facts]) -> Self {
         let mut values = values.to_vec();
         program.fill_bounds(&mut values, |_, operand| facts[operand.index()]);
-        let extent = Extent { bounds: Aabb::ENDLESS, detail: Aabb::ENDLESS, beyond: Beyond::Anything, magnitude: 0.0 };
+        let extent = Extent::new(Aabb::ENDLESS, Aabb::ENDLESS, Beyond::Anything);
         Self { time: 0.0, is_free: false, values, facts: facts.to_vec(), extent }
     }
 

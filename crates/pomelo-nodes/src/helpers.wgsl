@@ -17,7 +17,7 @@ fn nonzero(scale: vec3f) -> vec3f {
 
 // A disc is a 2D shape's middle, and how deep its distance gets at most.
 fn moved_disc(disc: vec3f, center: vec3f) -> vec3f {
-    return disc + vec3f(center.xy, 0.0);
+    return disc + vec3f(center.x, center.y, 0.0);
 }
 
 // The quaternion turns about Z.

@@ -262,6 +262,10 @@ impl Kind {
         self.rule(|rules| rules.indices = rule)
     }
 
+    pub(crate) fn has_sheets(self, rule: fn(&Known) -> bool) -> Self {
+        self.rule(|rules| rules.has_sheets = rule)
+    }
+
     pub(crate) fn planar(self) -> Self {
         self.rule(|rules| rules.planar = true)
     }

@@ -143,6 +143,9 @@ pub struct ShapeRules {
     pub sensitivity: fn(&Known, &Input) -> f32,
     /// For a primitive: whether it is a half-space. For a modifier: whether a half-space stays one.
     pub planar: bool,
+    /// Whether its distance can come near 0 along a sheet with no solid in it. That need not be stated for an operator,
+    /// or for a primitive with no thickness.
+    pub has_sheets: fn(&Known) -> bool,
     /// What is sure to go wrong with these inputs, although the formula has a value for them.
     pub warning: Option<fn(&Known) -> Option<&'static str>>,
 }
@@ -165,6 +168,7 @@ impl ShapeRules {
             period: |_| Vec3::ZERO,
             sensitivity: |_, input| input.sensitivity,
             planar: false,
+            has_sheets: |_| false,
             warning: None,
         }
     }

@@ -61,13 +61,13 @@ impl Film {
         gpu.queue.write_buffer(&self.edges, CUT_SHORT, &[0; 8]);
     }
 
-    /// Refuses a picture with an overworked ray, or of which a software GPU has spoilt more than a hundredth.
+    /// Refuses a picture with an overworked ray, or with one that a software GPU has cut short.
     pub fn check_rays_cut_short(&self, gpu: &Gpu) -> Result<(), RenderError> {
         let bytes =
             gpu.read_buffer(8, |encoder, into| encoder.copy_buffer_to_buffer(&self.edges, CUT_SHORT, into, 0, 8))?;
         match bytemuck::pod_read_unaligned::<[u32; 2]>(&bytes) {
             [_, overworked] if overworked != 0 => Err(RenderError::TooHeavy),
-            [cut_short, _] if cut_short > self.size.element_product() / 100 => Err(RenderError::TooHeavyForSoftware),
+            [cut_short, _] if cut_short != 0 => Err(RenderError::TooHeavyForSoftware),
             _ => Ok(()),
         }
     }

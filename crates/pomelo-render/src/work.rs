@@ -9,7 +9,7 @@ pub const MOST_INTERPRETED: f32 = 1e6;
 pub const MOST_COMPILED: f32 = 4e6;
 
 /// More than a ray takes for its normal, its penumbra, its occlusion and its material.
-const OTHER_SAMPLES: u32 = 2 * MOST_SEARCH_STEPS + 128;
+const OTHER_SAMPLES: u32 = 6 * MOST_SEARCH_STEPS + 128;
 
 /// What work.wgsl charges a ray, in nodes.
 #[derive(Clone, Copy, Default)]

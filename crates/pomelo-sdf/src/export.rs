@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
 use pomelo_codegen::{Prefix, Target};
 
 use crate::interrupt;
@@ -37,22 +36,17 @@ fn target() -> impl TypedValueParser<Value = Target> {
         .map(|name| Target::ALL.into_iter().find(|target| target.name() == name).unwrap_or_default())
 }
 
-/// The first target that has the file's ending. Plain text, or no ending, gets the default one.
-fn target_of(path: &Path) -> Result<Target, clap::Error> {
-    let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
-    let Some(ending) = ending.filter(|ending| ending != "txt") else { return Ok(Target::default()) };
-    Target::ALL.into_iter().find(|target| target.extensions().contains(&&*ending)).ok_or_else(|| {
-        let message = format!("no target has the ending .{ending}: choose one with --target\n");
-        clap::Error::raw(ErrorKind::MissingRequiredArgument, message)
-    })
+/// The first target that has the file's ending.
+fn target_of(path: &Path) -> Option<Target> {
+    let ending = path.extension()?.to_string_lossy().to_lowercase();
+    Target::ALL.into_iter().find(|target| target.extensions().contains(&&*ending))
 }
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
         let opened = self.scene.open()?;
         self.output.iter().try_for_each(|path| opened.check_output(path))?;
-        let by_ending = || self.output.as_deref().map(|path| target_of(path).unwrap_or_else(|usage| usage.exit()));
-        let target = self.target.or_else(by_ending).unwrap_or_default();
+        let target = self.target.or_else(|| target_of(self.output.as_deref()?)).unwrap_or_default();
         let setup = opened.located(opened.program.setup())?;
         let text = opened.located(pomelo_codegen::export(&opened.program, &setup, target, &self.prefix))?;
         let Some(path) = self.output.as_ref().filter(|path| !is_standard_output(path)) else { return print(&text) };

@@ -51,6 +51,9 @@ impl<'a> Draft<'a> {
         let style = if target.is_library() { Style::Studio } else { Style::of(program, setup.render.look) };
         let mut library = style.library();
         library.add(wgsl::items(include_str!("../shading/written.wgsl")));
+        if !frame.extent.has_sheets {
+            library.add(wgsl::items(include_str!("../shading/no_sheets.wgsl")));
+        }
         library.add(table(program, target));
         let mut leading = Vec::new();
         for (name, meaning, setting) in settings(setup, &frame.extent) {

@@ -34,7 +34,7 @@ fn shadow_question(s: Shadow) -> Question {
 }
 
 fn search_question(s: Search) -> Question {
-    return Question(probe_tip(s.probe), 2.0 * s.reach, !s.is_over);
+    return Question(probe_tip(s.probe), search_range(s), !s.is_over);
 }
 
 fn run_phase(ray: Ray, phase: i32) {
@@ -60,7 +60,7 @@ fn run_phase(ray: Ray, phase: i32) {
         s = shortened_over_floor(way_to_light(seen_spot.p, seen_spot.uphill), seen_spot.p);
         next = shadow_question(s);
     } else if OCCLUSION_SAMPLES > 0 {
-        search = start_occlusion(seen_spot.p, seen_spot.uphill, 0.0);
+        search = start_occlusion(seen_spot.p, seen_spot.uphill, search);
         if phase == SOFTENING {
             search = start_penumbra(seen_spot.p, seen_shadow);
         }
@@ -88,9 +88,9 @@ fn run_phase(ray: Ray, phase: i32) {
                 } else {
                     search = step_occlusion(search, room, seen_spot.uphill);
                     if search.is_over {
-                        seen_spot.closed += shortfall(search, seen_spot.uphill);
+                        seen_spot.closed += solid_shortfall(search, seen_spot.uphill);
                         taken++;
-                        search = start_occlusion(seen_spot.p, seen_spot.uphill, search.reach);
+                        search = start_occlusion(seen_spot.p, seen_spot.uphill, search);
                         search.is_over = taken == OCCLUSION_SAMPLES;
                     }
                 }

@@ -31,17 +31,17 @@ fn run_placed(head: vec4u, at: u32, first: vec4u, point: vec3f) -> f32 {
     if HAS_WIRES && (head.y & REGISTER_MASK) != 0u {
         p = registers[head.y & REGISTER_MASK].xyz;
     }
-    var scale = vec3f(1.0);
+    var factor = 1.0;
     if HAS_TRANSFORMS && (head.x & IS_TRANSFORMED) != 0u {
-        scale = bitcast<vec4f>(code[at - 4u]).xyz;
+        let scale = bitcast<vec4f>(code[at - 4u]).xyz;
         p = transform_space(p, bitcast<vec4f>(code[at - 6u]).xyz, bitcast<vec4f>(code[at - 5u]), scale);
+        factor = op_transform(1.0, scale);
     }
     p -= record_input(first, head, WIRED_CENTER).xyz;
     if HAS_TURNS && (head.x & IS_TURNED) != 0u {
         p = unrotate(p, record_input(code[at - 1u], head, WIRED_ROTATION));
     }
-    let found = run_primitive(head, at, first, p);
-    return select(found, op_transform(found, scale), HAS_TRANSFORMS);
+    return select(factor * run_primitive(head, at, first, p), EMPTY, factor == EMPTY);
 }
 
 fn saved_outcome(place: u32, with_materials: bool) -> Outcome {

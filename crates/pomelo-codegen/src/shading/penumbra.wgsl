@@ -1,12 +1,12 @@
 // Beside a cut's rim the field is about this share of the true distance. A penumbra that probes find is as wide.
 const RIM_SHARE = 0.7;
-const PENUMBRA_SIDES = 8;
+const PENUMBRA_SIDES = 6;
 
 // Tests a shadow's darkest sample, from a little before it, where the gradient is sure to be that of one side.
 fn start_penumbra(p: vec3f, way: Shadow) -> Search {
     let reach = way.darkest / way.sharpness;
     var s = start_search(p + (way.darkest - (0.02 + 0.5 * way.lit) * reach) * way.to_light, reach);
-    s.is_over = way.lit > 0.98 || way.end == 0.0;
+    s.is_over = !HAS_SHEETS || way.lit > 0.95 || way.end == 0.0;
     return s;
 }
 
@@ -27,7 +27,7 @@ fn step_penumbra(before: Search, found: vec2f, p: vec3f, way: Shadow) -> Search 
         s.low = select(s.distance, s.low, s.probe.is_blocked);
         s.high = select(s.high, s.distance, s.probe.is_blocked);
         lit = 0.5 * (s.low + s.high);
-        if s.high - s.low < 0.02 || s.turn == VERDICT_TURN {
+        if s.high - s.low < 0.03 || s.turn == VERDICT_TURN {
             s.turn += 1;
             s.low = 0.0;
             lit = s.high;
@@ -53,7 +53,7 @@ fn solid_shadow(p: vec3f, start: Shadow) -> f32 {
     let way = shadow(p, start);
     var s = start_penumbra(p, way);
     while !s.is_over {
-        s = step_penumbra(s, clearance(probe_tip(s.probe), 2.0 * s.reach), p, way);
+        s = step_penumbra(s, clearance(probe_tip(s.probe), search_range(s)), p, way);
     }
     return penumbra_light(s, way);
 }

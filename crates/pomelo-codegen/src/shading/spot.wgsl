@@ -2,7 +2,7 @@
 // are not rounded however far they are from the origin, and large enough for the formulas' own rounding not to show.
 fn gradient_size(ray: Ray, t: f32) -> f32 {
     let far = length(point_at(ray, t));
-    return exp2(ceil(log2(max(max(0.02 * pixel_at(ray, t), 1e-30), max(2e-6 * min(far, MAGNITUDE), 7e-8 * far)))));
+    return exp2(ceil(log2(max(max(0.01 * pixel_at(ray, t), 1e-30), max(2e-6 * min(far, MAGNITUDE), 7e-8 * far)))));
 }
 
 // It stands a little in front of the surface, so as not to reach through a thin wall.

@@ -1,3 +1,5 @@
+const IS_INTERPOLATED = false;
+
 // The distance, and the safe step. A distance above `enough` need not be exact.
 fn clearance(p: vec3f, enough: f32) -> vec2f {
     let here = scene(p);

@@ -71,7 +71,7 @@ impl Start {
         let folder = tempfile::tempdir().unwrap();
         let file = self.scene.map(|fields| {
             let path = folder.path().join("scene.ron");
-            std::fs::write(&path, format!("Scene(version: 1, {fields})")).unwrap();
+            std::fs::write(&path, format!("Scene(version: 2, {fields})")).unwrap();
             SceneFile::load(&path).unwrap()
         });
         let memory: &'static Memory = Box::leak(Box::new(self.memory));

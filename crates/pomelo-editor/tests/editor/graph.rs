@@ -263,7 +263,8 @@ fn number_fields_take_arithmetic_and_refuse_the_rest() {
     for (typed, number) in [
         ("1,5", 1.5),
         ("2 * (3 + 4)", 14.0),
-        ("-2^2 + 10/4", -1.5),
+        ("-2^2 + 26/4", 2.5),
+        ("-1", 2.5),
         ("sqrt(16) - 1e-1", 3.9),
         ("1/0", 3.9),
         ("2 apples", 3.9),

@@ -115,7 +115,7 @@ fn ten_thousand_random_actions_undo_to_the_start() {
     let mut edits = 0;
     for seed in 0..10 {
         let text = random::scene(seed, 10).to_ron();
-        let fields = text.split_once("version: 1,").unwrap().1.trim_end().strip_suffix(')').unwrap();
+        let fields = text.split_once("version: 2,").unwrap().1.trim_end().strip_suffix(')').unwrap();
         let (mut editor, mut rng) = (playground(fields), Rng::with_seed(seed));
         (0..1000).for_each(|_| act(&mut rng, &mut editor));
         (0..3).for_each(|_| editor.press(NONE, Key::Escape));

@@ -256,12 +256,14 @@ fn what_is_kept_for_menus_does_not_grow_with_the_nodes() {
 }
 
 #[test]
-fn the_inspector_warns_of_a_scale_that_flattens() {
+fn a_2d_shape_has_no_z_and_moving_it_along_z_gets_a_warning() {
     let mut editor = graph(
-        r#"output: "flat", nodes: {"ball": (kind: "sphere"), "flat": (kind: "transform", wires: {"shape": "ball"})}"#,
+        r#"output: "moved", nodes: {"disc": (kind: "circle"), "moved": (kind: "transform", wires: {"shape": "disc"})}"#,
     );
-    editor.select(&["flat"]);
-    assert!(!editor.shows("flattens"));
-    editor.fill("Scale y", "0");
-    assert!(editor.shows("flattens") && editor.session().problem.is_none());
+    editor.select(&["disc"]);
+    assert!(editor.shows("Center y") && !editor.shows("Center z"));
+    editor.select(&["moved"]);
+    assert!(!editor.shows("stays in its plane, so"));
+    editor.fill("Translate z", "1");
+    assert!(editor.shows("stays in its plane, so") && editor.session().problem.is_none());
 }

@@ -30,11 +30,11 @@ impl Analysis<'_> {
         self.find_bounds_twice(true);
         let bounds = self.program.root.map_or(Aabb::EMPTY, |root| self.facts[root.index()].bounds);
         if !bounds.is_endless() {
-            return Extent { bounds, detail: usable(bounds), beyond: Beyond::Nothing, magnitude: 0.0 };
+            return Extent::new(bounds, usable(bounds), Beyond::Nothing);
         }
         let mut sealed = Vec::new();
         let detail = usable(self.detail(&mut sealed));
-        Extent { bounds, detail, beyond: self.find_outside(sealed), magnitude: 0.0 }
+        Extent::new(bounds, detail, self.find_outside(sealed))
     }
 
     pub(super) fn is_endless(&self, id: Id) -> bool {

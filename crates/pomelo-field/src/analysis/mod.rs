@@ -6,6 +6,7 @@ mod fences;
 mod levels;
 mod magnitude;
 mod search;
+mod sheets;
 mod slopes;
 mod work;
 
@@ -63,6 +64,15 @@ pub struct Extent {
     pub beyond: Beyond,
     /// The greatest coordinate that any formula rounds near the surface, in the scene's units.
     pub magnitude: f32,
+    /// Whether the field may come near 0 along a sheet with no solid in it, as where a cut is flush.
+    pub has_sheets: bool,
+}
+
+impl Extent {
+    /// With the worst assumed of the rest.
+    pub(crate) fn new(bounds: Aabb, detail: Aabb, beyond: Beyond) -> Self {
+        Self { bounds, detail, beyond, magnitude: pomelo_nodes::EMPTY_DISTANCE, has_sheets: true }
+    }
 }
 
 pub(crate) struct Analysis<'a> {
@@ -106,8 +116,8 @@ impl<'a> Analysis<'a> {
     pub fn run(mut self) -> Result<(Vec<Facts>, Extent), Problem> {
         let extent = self.extent();
         self.find_slopes(extent.detail.size().length())?;
-        let magnitude = self.magnitude();
-        Ok((self.facts, Extent { magnitude, ..extent }))
+        let extent = Extent { magnitude: self.magnitude(), has_sheets: self.may_have_sheets(), ..extent };
+        Ok((self.facts, extent))
     }
 
     /// The span of a value, with the point anywhere in `region`.

@@ -100,7 +100,7 @@ impl<'a> Entry<'a> {
             }
             _ => return None,
         };
-        Some(kind.growth(|_| 0.0).slope(Declared::slope).bounds(if self.sort == Sort::Shape {
+        Some(kind.growth(|_| 0.0).has_sheets(|_| true).slope(Declared::slope).bounds(if self.sort == Sort::Shape {
             primitive_bounds
         } else {
             beyond_operands

@@ -11,6 +11,7 @@ fn offset() -> Kind {
         .also(&["inflate", "grow", "shrink", "round"])
         .with(Input::number("amount", 0.1, "How far the surface moves outward.").length())
         .planar()
+        .has_sheets(|known| known.span("amount").low.x < 0.0)
         .level(|known| known.level + known.span("amount").high.x)
         .influence(|known| known.level + known.largest("amount"))
         .formula(
@@ -29,6 +30,7 @@ fn shell() -> Kind {
         .also(&["hollow", "onion", "outline", "wall"])
         .with(Input::size("thickness", 0.08, "The thickness of the wall."))
         .influence(|known| known.level + known.largest("thickness"))
+        .has_sheets(|known| known.span("thickness").low.x <= 0.0)
         .growth(|_| 1.0)
         .formula(
             "

@@ -30,6 +30,10 @@ fn steepest_taper(known: &Known) -> f32 {
     known.largest("taper").min(80.0).to_radians()
 }
 
+fn has_no_depth(known: &Known) -> bool {
+    known.span("depth").low.x <= 0.0
+}
+
 fn profile_level(known: &Known) -> f32 {
     (known.level + steepest_taper(known).sin() * half_depth(known)) / steepest_taper(known).cos()
 }
@@ -50,6 +54,7 @@ fn extrude() -> Kind {
                 .between(-80.0, 80.0),
         )
         .level(profile_level)
+        .has_sheets(has_no_depth)
         .influence(|known| profile_level(known) + known.largest("round"))
         .bounds(|known| drawn_out(known, known.operands[0]))
         .slope(|known| (1.0 + steepest_taper(known).sin()).sqrt())

@@ -47,6 +47,7 @@ fn transform() -> Kind {
         .with(Input::rotation())
         .with(Input { unit: Unit::Scale, ..Input::vector("scale", [1.0; 3], scale) })
         .planar()
+        .has_sheets(|known| !is_flattened(known) && least_scale(known) < 1e-4 * known.largest("scale"))
         .rule(|rules| rules.warning = Some(leaves_the_plane))
         .level(|known| if is_flattened(known) { 0.0 } else { known.level / least_scale(known) })
         .growth(|known| least_scale(known) / known.largest("scale").max(LEAST_SCALE))

@@ -6,6 +6,7 @@
 @group(2) @binding(3) var blended: sampler;
 
 const PRUNES = false;
+const IS_INTERPOLATED = true;
 
 // Interpolation is good enough to step by, closer than it is good enough to shade by.
 const NEAR_FOR_STEPS = 1.0;
@@ -69,7 +70,7 @@ fn from_outside(place: vec3f, side: vec3f, at_side: vec3f) -> vec2f {
     return max(cells * grid.cell_size, (away * grid.cell_size + grid.margin) * vec2f(at_side.z, 1.0));
 }
 
-// The distance and the safe step. Shading depends on a distance only below `enough`.
+// The distance and the safe step. Shading depends on a distance only below `enough`. With EMPTY, none is interpolated.
 fn sampled(p: vec3f, enough: f32, is_for_a_step: bool) -> vec2f {
     let cells = enough / grid.cell_size;
     let near = max(select(min(cells + 0.5, NEAR), 0.7 * cells + 0.4, is_for_a_step), NEAR_FOR_STEPS);
@@ -89,7 +90,7 @@ fn sampled(p: vec3f, enough: f32, is_for_a_step: bool) -> vec2f {
             } else if has_floor() {
                 return min(vec2f(to_floor(p)), ceiling);
             }
-        } else if far.y > near {
+        } else if far.y > near && enough < EMPTY {
             // Interpolation overstates the distance to a small shape, less so further from it.
             return vec2f(far.x, far.y - 0.4 / far.y) * grid.cell_size;
         } else {

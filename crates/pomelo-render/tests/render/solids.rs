@@ -35,6 +35,13 @@ pub fn with_and_without_sheets() -> Vec<(&'static str, Scene, Scene)> {
         let pocket = format!(r#"kind: "box", values: {{"center": (0, {middle}, 0), "size": (1.3, {height}, 0.9)}}"#);
         cut(r#"kind: "box", values: {"size": (1.4, 0.5, 1)}"#, &pocket)
     };
+    let notch = |clearance: f32| {
+        let (middle, size) = (0.15 + clearance / 2.0, 0.7 + clearance);
+        cut(
+            r#"kind: "box""#,
+            &format!(r#"kind: "box", values: {{"center": (-{middle}, {middle}, {middle}), "size": {size}}}"#),
+        )
+    };
     let washer = |height: f32| {
         let cutter = format!(r#"kind: "cylinder", values: {{"radius": 0.45, "height": {height}}}"#);
         cut(r#"kind: "cylinder", values: {"radius": 0.7, "height": 0.08}"#, &cutter)
@@ -54,6 +61,8 @@ pub fn with_and_without_sheets() -> Vec<(&'static str, Scene, Scene)> {
         ("turned flush cut", hole("(17, 5, -11)", 1.0), hole("(17, 5, -11)", 3.0)),
         ("cutter that barely clears", tray(0.45, 0.02), tray(0.45, 2.0)),
         ("shallow flush pocket", tray(0.1, 0.0), tray(0.1, 2.0)),
+        ("flush notch", notch(0.0), notch(3.0)),
+        ("notch that barely clears", notch(0.03), notch(3.0)),
         ("thin washer", washer(0.08), washer(3.0)),
         ("shape minus itself", cut(block, block), nothing(block)),
         ("size of 0", staged(&format!(r#""part": ({sheet})"#)), nothing(sheet)),

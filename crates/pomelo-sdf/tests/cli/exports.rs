@@ -33,7 +33,7 @@ fn the_ending_chooses_the_target_unless_one_is_given() {
         ("a.glsl", "", "glsl"),
         ("a.hlsl", "", "hlsl"),
         ("a.wgsl", "", "wgsl"),
-        ("a.txt", "", "wgsl"),
+        ("a.out", "", "wgsl"),
         ("a", "", "wgsl"),
         ("b.html", "--target wgsl", "wgsl"),
         ("b.metal", "--target shadertoy", "shadertoy"),
@@ -42,8 +42,6 @@ fn the_ending_chooses_the_target_unless_one_is_given() {
         let expected = folder.run(&format!("export scene.ron --target {target}"), "").out;
         assert!(std::fs::read_to_string(folder.path(file)).unwrap() == expected, "{file}");
     }
-    let run = folder.run("export scene.ron -o a.metal", "");
-    assert!(run.status == 2 && run.errors.contains("--target") && !folder.path("a.metal").exists());
 }
 
 #[test]
