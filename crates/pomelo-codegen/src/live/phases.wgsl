@@ -7,6 +7,9 @@ const SHADOWING = 2;
 const SOFTENING = 3;
 const OCCLUDING = 4;
 
+// `sampled` may give a bound or an interpolated distance, unless `enough` is EMPTY.
+const APPROXIMATES = true;
+
 struct Seen {
     hit: Hit,
     color: vec4f,

@@ -1,5 +1,3 @@
-const IS_INTERPOLATED = false;
-
 // The distance to a loop's box if the loop can be skipped, and otherwise EMPTY. See far_loops.rs.
 fn distance_if_far(p: vec3f, enough: f32, low: vec4f, high: vec4f, stretch: f32) -> f32 {
     let least = low.w * length(max(max(low.xyz - p, p - high.xyz), vec3f(0.0)));

@@ -22,7 +22,7 @@ struct Search {
     low: f32,
     high: f32,
     steps: i32,
-    // Whether distances must not be interpolated.
+    // Whether it has started again with exact distances. The viewport first tries its approximate ones, which are quicker.
     is_exact: bool,
     is_over: bool,
 }
@@ -75,7 +75,7 @@ fn levelness(s: Search, slope: f32) -> f32 {
 fn test_near_side(before: Search, r: Probe) -> Search {
     var s = before;
     s.distance = select(s.distance, max(r.last.y, 0.0), s.turn == 1);
-    let size = select(0.004, 0.05, IS_INTERPOLATED && !s.is_exact) * s.distance + 10.0 * skin_at(s.p, EMPTY);
+    let size = select(0.004, 0.05, APPROXIMATES && !s.is_exact) * s.distance + 10.0 * skin_at(s.p, EMPTY);
     s.gradient += r.direction * (r.last.y - s.distance) / size;
     s.probe = start_probe(s.p, axis_of(s.turn), size, size, 0.0);
     if s.turn == DOWNHILL_TURN {
@@ -94,7 +94,7 @@ fn test_far_side(before: Search, r: Probe) -> Search {
         s.high = r.last.y;
         // Where the field is level and no valley, it is the side of a cut, or the gap between a repeat's copies.
         s.is_over = s.is_over || (!touches_zero(s) && r.change < 0.015 * s.reach * max(length(s.gradient), 0.02));
-        if IS_INTERPOLATED && !s.is_exact && !s.is_over {
+        if APPROXIMATES && !s.is_exact && !s.is_over {
             s = start_search(s.p, s.reach);
             s.is_exact = true;
             return s;
@@ -106,7 +106,8 @@ fn test_far_side(before: Search, r: Probe) -> Search {
     if s.turn == ALONG_TURN {
         let rising = dot(s.far_gradient, downhill(s));
         let along = rising * downhill(s) - s.far_gradient;
-        s.is_over = s.is_over || (!touches_zero(s) && abs(rising) < 0.5 * length(s.gradient));
+        let is_mirrored = abs(rising) > 0.5 * length(s.gradient) && abs(length(s.far_gradient) / length(s.gradient) - 1.0) < 0.02;
+        s.is_over = s.is_over || !(touches_zero(s) || is_mirrored);
         s.doubt = select(levelness(s, length(along)), 1.0, touches_zero(s)) * f32(!s.is_over);
         // Where the field still falls, a solid may lie just under the sheet.
         let direction = select(normalize(along + vec3f(0.0, 1e-6, 0.0)), downhill(s), rising < 0.0);

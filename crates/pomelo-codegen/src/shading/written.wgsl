@@ -1,4 +1,4 @@
-const IS_INTERPOLATED = false;
+const APPROXIMATES = false;
 
 // The distance, and the safe step. A distance above `enough` need not be exact.
 fn clearance(p: vec3f, enough: f32) -> vec2f {

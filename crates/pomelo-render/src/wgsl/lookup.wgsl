@@ -6,7 +6,6 @@
 @group(2) @binding(3) var blended: sampler;
 
 const PRUNES = false;
-const IS_INTERPOLATED = true;
 
 // Interpolation is good enough to step by, closer than it is good enough to shade by.
 const NEAR_FOR_STEPS = 1.0;
