@@ -92,13 +92,14 @@ fn test_far_side(before: Search, r: Probe) -> Search {
         origin = probe_tip(r);
         s.low = r.least;
         s.high = r.last.y;
-        // Where the field is level and no valley, it is the side of a cut, or the gap between a repeat's copies.
-        s.is_over = s.is_over || (!touches_zero(s) && r.change < 0.015 * s.reach * max(length(s.gradient), 0.02));
         if APPROXIMATES && !s.is_exact && !s.is_over {
             s = start_search(s.p, s.reach);
             s.is_exact = true;
+            s.low = EMPTY;
             return s;
         }
+        // Where the field is level and no valley, it is the side of a cut, or the gap between a repeat's copies.
+        s.is_over = s.is_over || (!touches_zero(s) && r.change < 0.015 * s.reach * max(length(s.gradient), 0.02));
     }
     let size = 0.002 * s.reach + 10.0 * skin_at(s.p, EMPTY);
     s.far_gradient += r.direction * (r.last.y - s.high) / size;

@@ -49,6 +49,11 @@ fn assert_every_target_draws(scenes: Vec<Named>, look: Look) {
         scene.render.look = look;
         let (mut shot, mut renderer) = (shot(&scene, SIZE, Way::Automatic), Renderer::new(&GPU).unwrap());
         let what = |target: &str| format!("{name} {look:?} {target}");
+        // Mesa ends a thread's loops after 65,535 turns, which four of the pagoda's rays outlast. A browser does not.
+        let aa = shot.setup.render.aa;
+        if name == "pagoda" && look == Look::Studio {
+            shot.setup.render.aa = 1;
+        }
         // Small pictures are quick, but details of about a pixel depend on where each ray's steps fall.
         let (found, expected) = loop {
             let (found, expected) = (host::draw(&shot), renderer.still(&shot).unwrap());
@@ -59,6 +64,8 @@ fn assert_every_target_draws(scenes: Vec<Named>, look: Look) {
         };
         println!("{} at {}: {:.2}% off", what("wgsl"), shot.size, percent_off(&found, &expected));
         assert_alike(&found, &expected, MOST_PERCENT_OFF, &what("wgsl"));
+        shot.setup.render.aa = aa;
+        let expected = renderer.still(&shot).unwrap();
         for target in [Target::Shadertoy, Target::Html] {
             cases.push((what(target.name()), job(&shot, target, json!({})), expected.clone()));
         }
