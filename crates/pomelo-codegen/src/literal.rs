@@ -1,6 +1,7 @@
 //! Numbers and users' text as they are written in a shader.
 
 use glam::Vec4;
+use unicode_normalization::UnicodeNormalization;
 
 /// The shortest text that reads back as the same `f32`, with a point or an exponent.
 pub fn number(value: f32) -> String {
@@ -25,6 +26,6 @@ pub fn value(value: Vec4, width: usize) -> String {
 /// Text that stays inside a line comment, in any language or page that the shader is put in.
 pub fn comment(text: &str) -> String {
     let is_harmless = |letter: char| letter.is_alphanumeric() || " .,:;!()[]_+-='\"&%#".contains(letter);
-    let safe: String = text.chars().map(|letter| if is_harmless(letter) { letter } else { ' ' }).collect();
+    let safe: String = text.nfc().map(|letter| if is_harmless(letter) { letter } else { ' ' }).collect();
     safe.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -4,6 +4,7 @@ use naga::keywords::wgsl::{BUILTIN_IDENTIFIERS, RESERVED};
 use pomelo_nodes::USER_CODE_PREFIX;
 use pomelo_nodes::wgsl::Library;
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::translate::reserved;
 
@@ -17,6 +18,7 @@ pub struct Names {
 
 /// The ASCII words of `text`, joined by underscores.
 pub fn snake_case(text: &str) -> String {
+    let text: String = text.nfc().collect();
     let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut name = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
     name.truncate(LONGEST);

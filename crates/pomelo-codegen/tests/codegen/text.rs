@@ -42,6 +42,13 @@ fn a_name_never_escapes_its_identifier_comment_or_page() {
 }
 
 #[test]
+fn a_name_with_decomposed_accents_is_written_as_the_composed_one() {
+    let [decomposed, composed] = ["cre\u{300}me", "cr\u{e8}me"].map(|name| export(&balls([name.into()]), Target::Wgsl));
+    assert!(decomposed.contains("cr\u{e8}me"));
+    assert_eq!(decomposed, composed);
+}
+
+#[test]
 fn every_number_reads_back_exactly_from_every_target() {
     for number in [273758.53f32, -0.0, 1e-7, -3.0, 1e20, 16777216.0, 7.038531e-26, f32::MIN_POSITIVE] {
         let mut scene = balls(["ball".into()]);
